@@ -28,9 +28,12 @@ RefereedGame referee(const runtime::Record& opening, const std::array<Opponent*,
     }
     runtime::Record record = opening;
     const runtime::Game& game = record.game();
+    std::array<Thinking, 2> thinking{};
+    const auto ended = [&](runtime::Outcome outcome, bool is_forfeit = false) {
+        return RefereedGame{record, std::move(outcome), is_forfeit, thinking};
+    };
     // The opening's moves count toward the first period, as an XBoard engine assumes.
     std::array<int, 2> moves_made{};
-    std::array<Thinking, 2> thinking{};
     for (std::size_t ply = 0; ply < record.moves().size(); ++ply) {
         ++moves_made[slot(game.turn(record.positions()[ply]))];
     }
@@ -47,23 +50,22 @@ RefereedGame referee(const runtime::Record& opening, const std::array<Opponent*,
         try {
             move = seats[seat]->choose(record, clocks);
         } catch (const PeerError& error) {
-            return {record, {other, error.what()}, true, thinking};
+            return ended({other, error.what()}, true);
         }
         const auto spent = std::chrono::steady_clock::now() - started;
         thinking[seat] += {spent, 1};
         clocks.left[seat] -= std::chrono::round<std::chrono::milliseconds>(spent);
         if (clocks.left[seat] < -grace) {
-            return {record, {other, "time forfeit"}, true, thinking};
+            return ended({other, "time forfeit"}, true);
         }
         if (!move) {
-            return {record, {other, "resignation"}, false, thinking};
+            return ended({other, "resignation"});
         }
         record.play(*move);
         ++moves_made[seat];
         clocks.left[seat] = std::max(clocks.left[seat], 10ms) + (clocks.moves_to_go == 1 ? period : 0ms);
     }
-    return {record, record.outcome() != nullptr ? *record.outcome() : runtime::Outcome{0, "move limit"}, false,
-            thinking};
+    return ended(record.outcome() != nullptr ? *record.outcome() : runtime::Outcome{0, "move limit"});
 }
 
 EloEstimate estimate_elo(const search::MatchScore& score) {

@@ -144,14 +144,13 @@ std::optional<int> Worker::prune_node(int ply, int depth, int estimate, int beta
     return is_decisive(score) ? beta : score;
 }
 
-bool Worker::is_hopeless(int ply, int depth, std::size_t index, bool principal) {
+bool Worker::is_hopeless(int ply, int depth, int reduced, std::size_t index, bool principal) {
     const Frame& frame = frames_[ply];
     const Candidate& candidate = frame.candidates[index];
     if (candidate.noisy) {
         return candidate.losing && !holds_exchange(frame.position, candidate.move, candidate.gain, -90 * depth);
     }
     const auto enough_moves = static_cast<std::size_t>((4 + (depth * depth)) * (improving(ply) ? 2 : 1) * 2 / 3);
-    const int reduced = std::max(depth - 1 - late_move_reduction(depth, index), 0);
     return (!principal && (index >= enough_moves || (reduced < 3 && candidate.order < -2500 * depth))) ||
            !holds_exchange(frame.position, candidate.move, candidate.gain, -20 - (25 * reduced * reduced));
 }
@@ -175,11 +174,11 @@ int Worker::search_moves(int ply, int depth, Window window, bool expects_cut, Fa
         // Until some move is known not to lose, none is skipped.
         const bool may_skip = !is_decisive(best) && !is_decisive(window.alpha) && !frame.threatened &&
                               knowledge_.rewards_tempo() && depth <= 8;
-        if (may_skip && is_hopeless(ply, depth, index, principal)) {
-            continue;
-        }
         const int reduction = late_move_reduction(depth, index);
         const int reduced = std::max(depth - 1 - reduction, 0);
+        if (may_skip && is_hopeless(ply, depth, reduced, index, principal)) {
+            continue;
+        }
         make(ply, candidate.move);
         if (may_skip && !candidate.noisy && !next.threatened && !principal && next.side != frame.side) {
             const int step = std::max({0, frame.side * (next.tally.early - frame.tally.early),

@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "runtime/search/evaluation.h"
-#include "runtime/search/fitting.h"
 #include "runtime/search/openings.h"
 
 namespace ferz::search {
@@ -56,11 +55,7 @@ public:
     Tuning run() {
         std::vector<std::vector<Example>> games(options_.games);
         for_each_game(options_.games, [&](int game) { games[game] = play_lesson(game); });
-        Fitting fitting = fit_weights(knowledge_, weights_, games);
-        Tuning tuning{.weights = std::move(fitting.weights),
-                      .positions = fitting.positions,
-                      .error_before = fitting.error_before,
-                      .error_after = fitting.error_after};
+        Tuning tuning{fit_weights(knowledge_, weights_, games)};
         for_each_game(options_.trial_games, [&](int game) { play_trial(game, tuning); });
         return tuning;
     }
@@ -127,7 +122,7 @@ private:
         const auto seats = static_cast<int>(knowledge_.teams.size());
         const auto seat = static_cast<PlayerId>(number % seats);
         Engine old_engine(knowledge_, weights_, small_engine);
-        Engine new_engine(knowledge_, tuning.weights, small_engine);
+        Engine new_engine(knowledge_, tuning.fit.weights, small_engine);
         runtime::Record record = opening(options_.games + (number / seats), old_engine);
         for (int ply = 0; ply < longest_game && record.outcome() == nullptr; ++ply) {
             Engine& engine = knowledge_.game.turn(record.position()) == seat ? new_engine : old_engine;

@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "runtime/record.h"
-#include "runtime/search/weights.h"
+#include "runtime/search/fitting.h"
 
 namespace ferz::search {
 
@@ -35,11 +35,7 @@ struct MatchScore {
 };
 
 struct Tuning {
-    Weights weights;
-    std::size_t positions = 0;
-    /// The mean squared error in predicting games that were kept out of the fit.
-    double error_before = 0;
-    double error_after = 0;
+    Fitting fit;
     /// For the new weights.
     MatchScore trial;
 };

@@ -95,7 +95,7 @@ private:
     };
     int search_moves(int ply, int depth, Window window, bool expects_cut, Favourite favourite);
     /// Whether a move that has not been made yet is so unpromising that it need not be.
-    bool is_hopeless(int ply, int depth, std::size_t index, bool principal);
+    bool is_hopeless(int ply, int depth, int reduced, std::size_t index, bool principal);
     /// Searches the position at `ply + 1`, with the window and result as seen from `ply`.
     int descend(int ply, int depth, Window window, bool expects_cut);
     int quiesce(int ply, int depth, Window window);

@@ -153,9 +153,9 @@ TEST(Tuning, MendsAWrongValueWhateverTheThreads) {
                     {.games = 40, .trial_games = 2, .nodes = 200, .threads = threads});
     };
     const Tuning tuning = tuned(1);
-    EXPECT_GT(tuning.weights[rook].early + tuning.weights[rook].late, 220);
+    EXPECT_GT(tuning.fit.weights[rook].early + tuning.fit.weights[rook].late, 220);
     EXPECT_EQ(tuning.trial.games(), 2);
-    EXPECT_EQ(tuned(2).weights, tuning.weights);
+    EXPECT_EQ(tuned(2).fit.weights, tuning.fit.weights);
 }
 
 }  // namespace

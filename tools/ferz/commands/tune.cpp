@@ -67,7 +67,7 @@ public:
         options_.progress = [&bar](double share) { bar.update(share); };
         const search::Tuning tuning = search::tune(playable.knowledge(), start, playable.weights(), options_);
         bar.clear();
-        write_bytes(output_, search::write_weights(description, tuning.weights));
+        write_bytes(output_, search::write_weights(description, tuning.fit.weights));
         print(description, tuning);
         return Exit::Done;
     }
@@ -80,16 +80,16 @@ private:
                 {{"game", description.name},
                  {"output", output_},
                  {"games", options_.games},
-                 {"positions", tuning.positions},
-                 {"error_before", tuning.error_before},
-                 {"error_after", tuning.error_after},
+                 {"positions", tuning.fit.positions},
+                 {"error_before", tuning.fit.error_before},
+                 {"error_after", tuning.fit.error_after},
                  {"trial", Json::object({{"wins", trial.wins}, {"draws", trial.draws}, {"losses", trial.losses}})}})
                 .print();
             return;
         }
         if (options_.games > 0) {
             fmt::print("Fitted {} positions. The error on games kept out of the fit went from {:.5f} to {:.5f}.\n",
-                       tuning.positions, tuning.error_before, tuning.error_after);
+                       tuning.fit.positions, tuning.fit.error_before, tuning.fit.error_after);
         }
         if (trial.games() > 0) {
             fmt::print("Against the old weights: +{} ={} -{}, {:.1f}%.\n", trial.wins, trial.draws, trial.losses,
