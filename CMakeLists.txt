@@ -14,6 +14,9 @@ endif()
 # Assertions stay on: they guard invariants, and the hot code is generated.
 set(CMAKE_CXX_FLAGS_RELEASE "-O1")
 
+# Most of a file's time goes on the headers that it shares with its neighbours.
+option(CMAKE_UNITY_BUILD "Compile each target's files together; OFF is slower from cold, and quicker after an edit" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 option(FERZ_SANITIZE "Build for AddressSanitizer, UBSan and libFuzzer, with Clang" OFF)
 
 find_program(CCACHE ccache)
@@ -32,7 +35,11 @@ find_package(Threads REQUIRED)
 
 add_library(ferz_options INTERFACE)
 target_include_directories(ferz_options INTERFACE ${PROJECT_SOURCE_DIR})
-target_compile_options(ferz_options INTERFACE -Wall -Wextra -Wno-missing-field-initializers)
+target_compile_options(ferz_options INTERFACE -Wall -Wextra -Wno-missing-field-initializers
+    # In a unity build GCC takes a source for a header.
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+# A unity build names its sources in full. Without the checkout's path, its objects are the same anywhere.
+target_compile_options(ferz_options INTERFACE -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 target_link_libraries(ferz_options INTERFACE fmt::fmt)
 
 # A library of the sources in the calling folder, which links only what is named.

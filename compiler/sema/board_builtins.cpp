@@ -160,7 +160,7 @@ Value directions(const Invocation& call) {
     return call.result(std::move(members));
 }
 
-constexpr auto table = std::to_array<Builtin>({
+constexpr auto board_table = std::to_array<Builtin>({
     {"board", 0, 0, [](const Invocation& call) { return call.result(board_of(call).squares); }},
     {"nowhere", 0, 0, [](const Invocation& call) { return call.result(call.build().nowhere()); }},
     {"occupied", 0, 0, [](const Invocation& call) { return call.result(call.build().occupied(call.context.moment)); }},
@@ -189,6 +189,6 @@ constexpr auto table = std::to_array<Builtin>({
 
 }  // namespace
 
-std::span<const Builtin> board_builtins() { return table; }
+std::span<const Builtin> board_builtins() { return board_table; }
 
 }  // namespace ferz::sema

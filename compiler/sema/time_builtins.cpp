@@ -99,7 +99,7 @@ Value previously(const Invocation& call) {
     return value;
 }
 
-constexpr auto table = std::to_array<Builtin>({
+constexpr auto time_table = std::to_array<Builtin>({
     {"from", 0, 0, [](const Invocation& call) { return squares_or_nowhere(call, move_of(call).from); }},
     {"to", 0, 0, [](const Invocation& call) { return squares_or_nowhere(call, move_of(call).to); }},
     {"piece", 0, 0, piece},
@@ -114,6 +114,6 @@ constexpr auto table = std::to_array<Builtin>({
 
 }  // namespace
 
-std::span<const Builtin> time_builtins() { return table; }
+std::span<const Builtin> time_builtins() { return time_table; }
 
 }  // namespace ferz::sema

@@ -12,8 +12,6 @@
 namespace ferz::syntax {
 namespace {
 
-using Kind = Expr::Kind;
-
 struct Mistake {
     Span span;
     std::string message;
@@ -30,7 +28,7 @@ Precedence infix_precedence(std::string_view op) {
 }
 
 template <typename... Operands>
-Expr make(Kind kind, Span span, std::string_view text, Operands... operands) {
+Expr make(Expr::Kind kind, Span span, std::string_view text, Operands... operands) {
     Expr expr{.kind = kind, .span = span, .text = std::string(text)};
     expr.operands.reserve(sizeof...(operands));
     (expr.operands.push_back(std::move(operands)), ...);
@@ -128,9 +126,9 @@ private:
     Expr expression(const Node& node) {
         switch (node.kind) {
             case Node::Kind::Name:
-                return make(Kind::Name, node.span(), spelling(*node.first));
+                return make(Expr::Kind::Name, node.span(), spelling(*node.first));
             case Node::Kind::String:
-                return make(Kind::String, node.span(), spelling(*node.first));
+                return make(Expr::Kind::String, node.span(), spelling(*node.first));
             case Node::Kind::Expression:
                 return node.children.front().is("for") ? comprehension(node) : choice(node);
             case Node::Kind::Primary:
@@ -140,7 +138,8 @@ private:
             case Node::Kind::Argument:
                 return argument(node);
             case Node::Kind::Reference:
-                return node.children.size() == 1 ? expression(node.children.front()) : with_operands(node, Kind::Call);
+                return node.children.size() == 1 ? expression(node.children.front())
+                                                 : with_operands(node, Expr::Kind::Call);
             default: {
                 Run run;
                 flatten(node, run);
@@ -151,8 +150,8 @@ private:
 
     Expr comprehension(const Node& node) {
         const std::vector<Node>& parts = node.children;
-        Expr made =
-            make(Kind::For, node.span(), spelling(*parts[1].first), expression(parts[3]), expression(parts.back()));
+        Expr made = make(Expr::Kind::For, node.span(), spelling(*parts[1].first), expression(parts[3]),
+                         expression(parts.back()));
         if (parts[4].is("when")) {
             made.operands.push_back(expression(parts[5]));
         }
@@ -164,7 +163,7 @@ private:
         Expr made = expression(parts.front());
         std::size_t next = 1;
         if (next < parts.size() && parts[next].is("ignoring")) {
-            made = make(Kind::Ignoring, node.span(), "", std::move(made));
+            made = make(Expr::Kind::Ignoring, node.span(), "", std::move(made));
             for (; next < parts.size() && !parts[next].is("if"); next += 2) {
                 made.operands.push_back(expression(parts[next + 1]));
             }
@@ -172,7 +171,7 @@ private:
         if (next == parts.size()) {
             return made;
         }
-        return make(Kind::Condition, node.span(), "", std::move(made), expression(parts[next + 1]),
+        return make(Expr::Kind::Condition, node.span(), "", std::move(made), expression(parts[next + 1]),
                     expression(parts.back()));
     }
 
@@ -206,7 +205,7 @@ private:
             const bool negated = op.word == "not";
             run.next += negated ? 2 : 1;
             Expr right = operation(run, precedence == Of ? Of : precedence + 1);
-            left = make(Kind::Infix, so_far(), negated ? "not in" : op.word, std::move(left), std::move(right));
+            left = make(Expr::Kind::Infix, so_far(), negated ? "not in" : op.word, std::move(left), std::move(right));
         }
         return left;
     }
@@ -218,7 +217,7 @@ private:
         }
         // After a tighter operator a prefix reaches no further than that would: `a & not b | c` is `(a & not b) | c`.
         Expr inner = operation(run, std::max<int>(node.is("-") ? Minus : Not, loosest));
-        return make(Kind::Prefix, node.span().through(run.nodes[run.next - 1]->span()), node.first->word,
+        return make(Expr::Kind::Prefix, node.span().through(run.nodes[run.next - 1]->span()), node.first->word,
                     std::move(inner));
     }
 
@@ -231,23 +230,23 @@ private:
             return expression(node.children[1]);
         }
         if (first.is("[")) {
-            return with_operands(node, Kind::List);
+            return with_operands(node, Expr::Kind::List);
         }
         if (first.first->kind == Token::Kind::Number) {
             return number(*first.first);
         }
         if (first.first->kind != Token::Kind::Square) {
-            return {.kind = Kind::Truth, .span = node.span(), .number = first.is("true") ? 1 : 0};
+            return {.kind = Expr::Kind::Truth, .span = node.span(), .number = first.is("true") ? 1 : 0};
         }
-        Expr squares = make(Kind::Squares, node.span(), "");
+        Expr squares = make(Expr::Kind::Squares, node.span(), "");
         for (const Node& child : node.children) {
-            squares.operands.push_back(make(Kind::Square, child.span(), spelling(*child.first)));
+            squares.operands.push_back(make(Expr::Kind::Square, child.span(), spelling(*child.first)));
         }
         return squares.operands.size() == 1 ? std::move(squares.operands.front()) : std::move(squares);
     }
 
     static Expr number(const Token& token) {
-        Expr made = make(Kind::Number, token.span, spelling(token));
+        Expr made = make(Expr::Kind::Number, token.span, spelling(token));
         if (std::from_chars(made.text.data(), made.text.data() + made.text.size(), made.number).ec != std::errc{}) {
             throw Mistake{token.span, "this number is too large: the limit is 64 bits"};
         }
@@ -255,8 +254,8 @@ private:
     }
 
     /// A list or a call.
-    Expr with_operands(const Node& node, Kind kind) {
-        Expr made = make(kind, node.span(), kind == Kind::Call ? spelling(*node.first) : "");
+    Expr with_operands(const Node& node, Expr::Kind kind) {
+        Expr made = make(kind, node.span(), kind == Expr::Kind::Call ? spelling(*node.first) : "");
         for (std::size_t i = 1; i < node.children.size(); ++i) {
             if (node.children[i].kind != Node::Kind::Token) {
                 made.operands.push_back(expression(node.children[i]));
@@ -270,18 +269,18 @@ private:
         if (node.children.size() == 1) {
             return first;
         }
-        if (first.kind != Kind::Name) {
+        if (first.kind != Expr::Kind::Name) {
             throw Mistake{first.span, "only a parameter's name can stand before ':'"};
         }
-        return make(Kind::Labelled, first.span, first.text, expression(node.children.back()));
+        return make(Expr::Kind::Labelled, first.span, first.text, expression(node.children.back()));
     }
 
     Expr query(const Node& node) {
         const std::vector<Node>& parts = node.children;
-        Expr made = make(Kind::Query, node.span(), node.first->word, expression(parts[1]));
+        Expr made = make(Expr::Kind::Query, node.span(), node.first->word, expression(parts[1]));
         for (std::size_t i = 2; i < parts.size(); i += 2) {
             made.operands.push_back(
-                make(Kind::Labelled, parts[i].span(), parts[i].first->word, expression(parts[i + 1])));
+                make(Expr::Kind::Labelled, parts[i].span(), parts[i].first->word, expression(parts[i + 1])));
         }
         return made;
     }

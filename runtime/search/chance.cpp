@@ -4,12 +4,6 @@
 #include "runtime/search/worker.h"
 
 namespace ferz::search {
-namespace {
-
-/// What a win counts for beside throws that do not win. Any more, and a remote chance of one would outweigh the pieces.
-constexpr int worth_of_win = 2000;
-
-}  // namespace
 
 Move draw(const Game& game, const Position& position, Random& random) {
     const MoveList moves = game.moves(position);

@@ -5,7 +5,7 @@
 namespace ferz::search {
 namespace {
 
-constexpr int attempts = 12;
+constexpr int opening_attempts = 12;
 
 /// A game that has not reached its main phase after this many plies is taken to have none.
 constexpr int longest_setup = 100;
@@ -30,7 +30,7 @@ runtime::Record random_walk(runtime::Record record, int plies, Random& random) {
 
 runtime::Record random_line(const runtime::Record& start, int plies, Random& random) {
     for (; plies > 0; plies /= 2) {
-        for (int attempt = 0; attempt < attempts; ++attempt) {
+        for (int attempt = 0; attempt < opening_attempts; ++attempt) {
             runtime::Record record = random_walk(start, plies, random);
             if (record.outcome() == nullptr && !record.game().threatened(record.position())) {
                 return record;
@@ -44,7 +44,8 @@ runtime::Record balanced_opening(const runtime::Record& start, int plies, Engine
     constexpr int fair_enough = 80;
     runtime::Record best = start;
     int least_lead = infinite_score;
-    for (int attempt = 0; attempt < attempts && least_lead > fair_enough && start.outcome() == nullptr; ++attempt) {
+    for (int attempt = 0; attempt < opening_attempts && least_lead > fair_enough && start.outcome() == nullptr;
+         ++attempt) {
         runtime::Record record = random_line(start, plies, random);
         const int lead = std::abs(engine.search(record, {.nodes = 1000}).lines.front().score);
         if (lead < least_lead) {

@@ -9,7 +9,7 @@ namespace {
 
 using namespace runtime;
 
-constexpr int attempts = 20;
+constexpr int sampling_attempts = 20;
 /// The most plies that the others are thought to make between two of the viewer's.
 constexpr int longest_wait = 200;
 
@@ -23,7 +23,7 @@ bool reach(Record& world, const Position& seen, const Viewer& viewer, Random& ra
     const auto others_move = [&] {
         return game.turn(world.position()) != viewer.player() && world.ending() == nullptr;
     };
-    for (int attempt = 0; attempt < attempts; ++attempt) {
+    for (int attempt = 0; attempt < sampling_attempts; ++attempt) {
         for (int ply = 0; ply < longest_wait && others_move() && !has_arrived(); ++ply) {
             world.play(draw(game, world.position(), random));
         }

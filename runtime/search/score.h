@@ -12,6 +12,8 @@ inline constexpr int win_score = 32000;
 inline constexpr int infinite_score = win_score + 1;
 inline constexpr int max_evaluation = 25000;
 inline constexpr int no_evaluation = -infinite_score;
+/// What a win counts for in a mean. Any more, and a remote chance of one would outweigh the pieces.
+inline constexpr int worth_of_win = 2000;
 
 inline bool is_decisive(int score) { return std::abs(score) >= win_score - (2 * max_ply); }
 

@@ -7,7 +7,7 @@
 namespace ferz::search {
 namespace {
 
-constexpr int longest_game = 240;
+constexpr int longest_playout = 240;
 constexpr int sampling_interval = 7;
 
 /// How often something happened, out of the times that it could have.
@@ -38,7 +38,7 @@ public:
 
     void play_game(Position position) {
         Position previous = position;
-        for (int ply = 0; ply < longest_game; ++ply) {
+        for (int ply = 0; ply < longest_playout; ++ply) {
             game_.list(position, moves_);
             if (moves_.empty()) {
                 note_result(position);

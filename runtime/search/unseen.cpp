@@ -17,8 +17,6 @@ constexpr int rounds_per_depth = 64;
 constexpr int deepest = 8;
 /// A secret that lasts longer than this is taken to last for ever.
 constexpr int longest_secret = 64;
-/// What a win counts for in a mean.
-constexpr int worth_of_win = 2000;
 /// A move that is worse by this much is played about a third as often.
 constexpr double temperature = 12;
 /// Time is turned into work at this rate, so that a seed gives the same choice however busy the machine is.

@@ -10,6 +10,8 @@ set_source_files_properties(game_library.cpp commands/manual.cpp
     PROPERTIES COMPILE_DEFINITIONS FERZ_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(cluster.cpp
     PROPERTIES COMPILE_DEFINITIONS "FERZ_VERSION=\"${PROJECT_VERSION}\";FERZ_PYTHON_MODULES=\"${FERZ_PYTHON_MODULES}\"")
+# A game's own library takes these two, and must not get the compiler with them.
+set_source_files_properties(diagram.cpp json.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 file(GLOB commands CONFIGURE_DEPENDS commands/*.cpp)
 add_executable(ferz ${commands})

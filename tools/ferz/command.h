@@ -38,7 +38,7 @@ struct CommandInfo {
 
 std::vector<CommandInfo>& registered_commands();
 
-/// `const Registration<Show> registration("show", "Print a position");`
+/// `const Registration<Show> show_command("show", "Print a position");`
 template <typename T>
 struct Registration {
     Registration(const char* name, const char* summary) {

@@ -13,6 +13,10 @@ set_source_files_properties(own_fmt.cpp PROPERTIES COMPILE_OPTIONS -fno-inline)
 set(runtime ${CMAKE_CURRENT_BINARY_DIR}/runtime.o)
 set(objects $<TARGET_OBJECTS:ferz_loader> $<TARGET_OBJECTS:ferz_rules_archive> $<TARGET_OBJECTS:ferz_capi_core>)
 set(archives ferz_cli ferz_search ferz_runtime ferz_interp ferz_ir)
+foreach(archive ${archives})
+    # The last link then drops what is never called.
+    target_compile_options(${archive} PRIVATE -ffunction-sections)
+endforeach()
 list(TRANSFORM archives REPLACE .+ "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE archive_files)
 add_custom_command(
     OUTPUT ${runtime}

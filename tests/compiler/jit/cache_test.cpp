@@ -19,7 +19,7 @@ const std::string source = R"(game walk {
   start "3w/4/4/W3 w"
 })";
 
-class Cache : public testing::Test {
+class Cache : public ::testing::Test {
 protected:
     void TearDown() override {
         std::error_code absent;

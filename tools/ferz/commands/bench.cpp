@@ -115,7 +115,7 @@ private:
     std::string compared_file_;
 };
 
-const Registration<Bench> registration("bench", "Time the generated code, beside another engine if you like");
+const Registration<Bench> bench_command("bench", "Time the generated code, beside another engine if you like");
 
 }  // namespace
 }  // namespace ferz::cli

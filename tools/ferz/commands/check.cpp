@@ -116,7 +116,7 @@ private:
     GameArguments arguments_{Backend::Interpreter, Purpose::Play};
 };
 
-const Registration<Check> registration("check", "Report the errors and warnings in rules files");
+const Registration<Check> check_command("check", "Report the errors and warnings in rules files");
 
 }  // namespace
 }  // namespace ferz::cli

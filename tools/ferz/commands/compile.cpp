@@ -113,7 +113,7 @@ private:
     std::string output_;
 };
 
-const Registration<Compile> registration("compile", "Compile a game to a C library, or print a stage of the work");
+const Registration<Compile> compile_command("compile", "Compile a game to a C library, or print a stage of the work");
 
 }  // namespace
 }  // namespace ferz::cli

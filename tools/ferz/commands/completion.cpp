@@ -184,7 +184,7 @@ private:
     std::string shell_;
 };
 
-const Registration<Completion> registration("completion", "Print a script that completes commands in a shell");
+const Registration<Completion> completion_command("completion", "Print a script that completes commands in a shell");
 
 }  // namespace
 }  // namespace ferz::cli

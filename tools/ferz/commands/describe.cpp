@@ -66,7 +66,7 @@ private:
     std::optional<std::string> output_;
 };
 
-const Registration<Describe> registration("describe", "Print a rules sheet, with a diagram for each piece");
+const Registration<Describe> describe_command("describe", "Print a rules sheet, with a diagram for each piece");
 
 }  // namespace
 }  // namespace ferz::cli

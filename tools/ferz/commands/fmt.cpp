@@ -75,7 +75,7 @@ private:
     Diagnostics errors_;
 };
 
-const Registration<Format> registration("fmt", "Lay out rules files in the standard way");
+const Registration<Format> fmt_command("fmt", "Lay out rules files in the standard way");
 
 }  // namespace
 }  // namespace ferz::cli

@@ -104,7 +104,7 @@ private:
     Diagnostics diagnostics_;
 };
 
-const Registration<Import> registration("import", "Turn Fairy-Stockfish variants into rules files");
+const Registration<Import> import_command("import", "Turn Fairy-Stockfish variants into rules files");
 
 }  // namespace
 }  // namespace ferz::cli

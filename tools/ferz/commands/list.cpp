@@ -61,7 +61,7 @@ private:
     bool json_ = false;
 };
 
-const Registration<List> registration("list", "List the shipped games");
+const Registration<List> list_command("list", "List the shipped games");
 
 }  // namespace
 }  // namespace ferz::cli

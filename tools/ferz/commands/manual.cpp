@@ -137,7 +137,7 @@ public:
     }
 };
 
-const Registration<Manual> registration("manual", "Print the man page, as roff");
+const Registration<Manual> manual_command("manual", "Print the man page, as roff");
 
 }  // namespace
 }  // namespace ferz::cli

@@ -249,7 +249,7 @@ private:
     Json results_ = Json::array();
 };
 
-const Registration<Match> registration("match", "Play games against another engine");
+const Registration<Match> match_command("match", "Play games against another engine");
 
 }  // namespace
 }  // namespace ferz::cli

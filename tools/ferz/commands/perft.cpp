@@ -161,7 +161,7 @@ private:
     std::size_t resumed_tasks_ = 0;
 };
 
-const Registration<Perft> registration("perft", "Count the sequences of moves to a depth");
+const Registration<Perft> perft_command("perft", "Count the sequences of moves to a depth");
 
 }  // namespace
 }  // namespace ferz::cli

@@ -174,7 +174,7 @@ private:
     int move_time_ = 0;
 };
 
-const Registration<Play> registration("play", "Play a game in the terminal");
+const Registration<Play> play_command("play", "Play a game in the terminal");
 
 }  // namespace
 }  // namespace ferz::cli

@@ -170,7 +170,7 @@ private:
     std::map<std::pair<std::string, std::string>, LoadedGame> loaded_;
 };
 
-const Registration<Replay> registration("replay", "Check and show the games of a PGN file");
+const Registration<Replay> replay_command("replay", "Check and show the games of a PGN file");
 
 }  // namespace
 }  // namespace ferz::cli

@@ -45,7 +45,7 @@ private:
     bool json_ = false;
 };
 
-const Registration<Serve> registration("serve", "Serve the studio, to edit and play games in a browser");
+const Registration<Serve> serve_command("serve", "Serve the studio, to edit and play games in a browser");
 
 }  // namespace
 }  // namespace ferz::cli

@@ -140,7 +140,7 @@ private:
     std::string viewer_;
 };
 
-const Registration<Show> registration("show", "Print a position, its legal moves and its result");
+const Registration<Show> show_command("show", "Print a position, its legal moves and its result");
 
 }  // namespace
 }  // namespace ferz::cli

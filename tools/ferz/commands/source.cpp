@@ -30,8 +30,8 @@ private:
     GameArguments arguments_{Backend::Interpreter, Purpose::Play};
 };
 
-const Registration<Source> registration("source",
-                                        "Print the rules file of a game or a stdlib module, to copy and change");
+const Registration<Source> source_command("source",
+                                          "Print the rules file of a game or a stdlib module, to copy and change");
 
 }  // namespace
 }  // namespace ferz::cli

@@ -243,7 +243,8 @@ private:
     Cluster cluster_;
 };
 
-const Registration<StudyCommand> registration("study", "Measure a game's balance, draws and piece values by self-play");
+const Registration<StudyCommand> study_command("study",
+                                               "Measure a game's balance, draws and piece values by self-play");
 
 }  // namespace
 }  // namespace ferz::cli

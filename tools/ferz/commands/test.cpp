@@ -113,7 +113,7 @@ private:
     Diagnostics failures_;
 };
 
-const Registration<Test> registration("test", "Run the tests written in rules files");
+const Registration<Test> test_command("test", "Run the tests written in rules files");
 
 }  // namespace
 }  // namespace ferz::cli

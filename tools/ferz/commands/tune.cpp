@@ -105,7 +105,7 @@ private:
     std::string weights_file_;
 };
 
-const Registration<Tune> registration("tune", "Improve the evaluation's weights by self-play");
+const Registration<Tune> tune_command("tune", "Improve the evaluation's weights by self-play");
 
 }  // namespace
 }  // namespace ferz::cli
