@@ -9,7 +9,7 @@
 namespace ferz::cli {
 namespace {
 
-Json to_json(const describe::PieceEntry& piece) {
+Json piece_json(const describe::PieceEntry& piece) {
     Json json = Json::object({{"name", piece.name}, {"letter", piece.letter}});
     Json targets = Json::object();
     for (const auto& rank : piece.diagram) {
@@ -49,7 +49,7 @@ public:
         if (arguments_.json()) {
             Json pieces = Json::array();
             for (const describe::PieceEntry& piece : sheet.pieces) {
-                pieces.push(to_json(piece));
+                pieces.push(piece_json(piece));
             }
             Json::object({{"game", loaded.game().description().name}, {"pieces", pieces}})
                 .add(output_ ? "output" : "text", output_.value_or(text))
