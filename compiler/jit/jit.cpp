@@ -20,7 +20,8 @@ passes::Entries entries_for(Purpose purpose) {
 }
 
 std::vector<std::string> cache_key(const ir::Game& game, const Options& options, const Processor& processor) {
-    std::vector<std::string> key{processor.identity(), std::to_string(static_cast<int>(options.purpose)), game.name};
+    std::vector<std::string> key{loaded_builds(), processor.identity(),
+                                 std::to_string(static_cast<int>(options.purpose)), game.name};
     key.insert(key.end(), game.sources.begin(), game.sources.end());
     for (const ir::Option& option : game.options) {
         key.push_back(option.name + "=" + option.value);
@@ -82,7 +83,7 @@ CompiledGame::CompiledGame(const ir::Game& game, const ferz_game& interpreted, c
         from_cache_ = objects.has_value();
     }
     if (!objects) {
-        objects = native_code(*passes::lower(game, entries, options.passes), processor, CodeForm::Object);
+        objects = native_code(*passes::lower(game, entries, options.passes), processor, {.cache = options.cache});
         if (cached) {
             cached->store(*objects);
         }
@@ -118,9 +119,8 @@ std::string listing(const ir::Game& game, const Options& options, Listing kind) 
     if (kind == Listing::Plans || kind == Listing::Explanation) {
         return kind == Listing::Plans ? passes::print_program(*program) : passes::explain(*program);
     }
-    return fmt::format("{}", fmt::join(native_code(*program, Processor(options),
-                                                   kind == Listing::Llvm ? CodeForm::Llvm : CodeForm::Assembly),
-                                       "\n"));
+    const CodeForm form = kind == Listing::Llvm ? CodeForm::Llvm : CodeForm::Assembly;
+    return fmt::format("{}", fmt::join(native_code(*program, Processor(options), {form}), "\n"));
 }
 
 }  // namespace ferz::jit

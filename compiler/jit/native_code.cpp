@@ -2,6 +2,7 @@
 
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <llvm/ADT/SmallString.h>
+#include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
@@ -12,6 +13,8 @@
 #include <future>
 #include <thread>
 
+#include "compiler/jit/object_cache.h"
+
 namespace ferz::jit {
 namespace {
 
@@ -21,25 +24,28 @@ constexpr const char* pipeline =
 
 /// LLVM's optimising back end slows down faster than a function grows. A larger part gets the quick one,
 /// so that time stays in proportion; its code runs a few times slower.
-constexpr unsigned max_optimised_instructions = 16'000;
+constexpr unsigned max_optimised_instructions = FERZ_MAX_OPTIMISED_INSTRUCTIONS;
 /// Some forty times the largest shipped part.
 constexpr unsigned max_instructions = 1'000'000;
 
-void optimise(llvm::Module& module, llvm::TargetMachine& machine) {
+void verify(const llvm::Module& module) {
     if (module.getInstructionCount() > max_instructions) {
         throw std::runtime_error("these rules need a function of more than " + std::to_string(max_instructions) +
                                  " instructions, which is the limit on generated code; the interpreter can run them");
     }
+    std::string fault;
+    if (llvm::raw_string_ostream out(fault); llvm::verifyModule(module, &out)) {
+        throw std::logic_error("the generated code is malformed: " + fault);
+    }
+}
+
+void optimise(llvm::Module& module, llvm::TargetMachine& machine) {
     for (llvm::Function& function : module) {
         if (!function.isIntrinsic()) {
             function.setDoesNotThrow();
             function.addFnAttr("prefer-vector-width", "512");
             function.addFnAttr("min-legal-vector-width", "512");
         }
-    }
-    std::string fault;
-    if (llvm::raw_string_ostream out(fault); llvm::verifyModule(module, &out)) {
-        throw std::logic_error("the generated code is malformed: " + fault);
     }
     // The C interface spares us the headers of every pass, which are slow to compile.
     const std::unique_ptr<LLVMOpaquePassBuilderOptions, void (*)(LLVMPassBuilderOptionsRef)> options(
@@ -50,18 +56,7 @@ void optimise(llvm::Module& module, llvm::TargetMachine& machine) {
     }
 }
 
-std::string compile_part(const passes::Program& program, codegen::Target target, codegen::Part part,
-                         llvm::TargetMachine& machine, CodeForm form, const std::string& suffix) {
-    llvm::LLVMContext context;
-    llvm::Module module("game", context);
-    module.setTargetTriple(machine.getTargetTriple().str());
-    module.setDataLayout(machine.createDataLayout());
-    codegen::generate(program, target, part, module);
-    for (llvm::Function& function : module) {
-        if (!function.isIntrinsic()) {
-            function.setName(function.getName().str() + suffix);
-        }
-    }
+std::string translate(llvm::Module& module, llvm::TargetMachine& machine, CodeForm form) {
     optimise(module, machine);
     const bool is_large = module.getInstructionCount() > max_optimised_instructions;
     machine.setOptLevel(is_large ? llvm::CodeGenOptLevel::None : llvm::CodeGenOptLevel::Less);
@@ -85,16 +80,51 @@ std::string compile_part(const passes::Program& program, codegen::Target target,
     return std::string(code);
 }
 
+/// What `translate` makes of a module depends on nothing else.
+std::vector<std::string> part_key(const llvm::Module& module, const Processor& processor, CodeForm form) {
+    std::string bitcode;
+    llvm::raw_string_ostream out(bitcode);
+    llvm::WriteBitcodeToFile(module, out);
+    return {FERZ_TRANSLATION_DIGEST, llvm_build(), processor.identity(), std::to_string(static_cast<int>(form)),
+            bitcode};
+}
+
+std::string compile_part(const passes::Program& program, const Processor& processor, codegen::Part part,
+                         const CodeOptions& options) {
+    const std::unique_ptr<llvm::TargetMachine> machine = processor.new_machine();
+    llvm::LLVMContext context;
+    llvm::Module module("game", context);
+    module.setTargetTriple(machine->getTargetTriple().str());
+    module.setDataLayout(machine->createDataLayout());
+    codegen::generate(program, processor.target(), part, module);
+    for (llvm::Function& function : module) {
+        if (!function.isIntrinsic()) {
+            function.setName(function.getName().str() + options.suffix);
+        }
+    }
+    verify(module);
+    if (!options.cache) {
+        return translate(module, *machine, options.form);
+    }
+    const CacheEntry entry(*options.cache, part_key(module, processor, options.form));
+    if (const auto kept = entry.load()) {
+        return kept->front();
+    }
+    std::string code = translate(module, *machine, options.form);
+    entry.store({code});
+    return code;
+}
+
 }  // namespace
 
-std::vector<std::string> native_code(const passes::Program& program, const Processor& processor, CodeForm form,
-                                     const std::string& suffix) {
+std::vector<std::string> native_code(const passes::Program& program, const Processor& processor,
+                                     const CodeOptions& options) {
     const std::vector<codegen::Part> parts = codegen::find_parts(program, processor.target().lanes);
     std::vector<std::string> code(parts.size());
     std::atomic<std::size_t> next = 0;
     const auto work = [&] {
         for (std::size_t part = next++; part < parts.size(); part = next++) {
-            code[part] = compile_part(program, processor.target(), parts[part], *processor.new_machine(), form, suffix);
+            code[part] = compile_part(program, processor, parts[part], options);
         }
     };
     std::vector<std::future<void>> helpers;

@@ -9,8 +9,16 @@ namespace ferz::jit {
 
 enum class CodeForm : std::uint8_t { Llvm, Assembly, Object };
 
-/// Generates a program's code, optimises it, and gives its parts in one form. `suffix` ends its symbols.
-std::vector<std::string> native_code(const passes::Program& program, const Processor& processor, CodeForm form,
-                                     const std::string& suffix = {});
+struct CodeOptions {
+    CodeForm form = CodeForm::Object;
+    /// Ends every symbol.
+    std::string suffix;
+    /// Keeps each part by its LLVM IR, so that an edited game, or a relative, compiles only the parts that differ.
+    std::optional<std::filesystem::path> cache;
+};
+
+/// Generates a program's code, optimises it, and gives its parts.
+std::vector<std::string> native_code(const passes::Program& program, const Processor& processor,
+                                     const CodeOptions& options);
 
 }  // namespace ferz::jit

@@ -7,6 +7,7 @@
 #include <llvm/Support/CachePruning.h>
 #include <llvm/Support/MemoryBuffer.h>
 
+#include <algorithm>
 #include <fstream>
 #include <random>
 #include <span>
@@ -25,29 +26,43 @@ std::string digest(const std::vector<std::string>& parts) {
     return llvm::toHex(hash.final(), true);
 }
 
-/// The notes of the program and of every library that it has loaded, LLVM among them. They hold the build ids.
-std::string loaded_builds() {
-    std::string notes;
+/// The notes, which hold the build ids, of the loaded objects: of all, or of the one that has `address`.
+std::string notes_of(std::optional<std::uintptr_t> address) {
+    std::vector<dl_phdr_info> objects;
     dl_iterate_phdr(
         [](dl_phdr_info* object, std::size_t, void* found) {
-            for (const ElfW(Phdr) & header : std::span(object->dlpi_phdr, object->dlpi_phnum)) {
-                if (header.p_type == PT_NOTE) {
-                    // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as numbers.
-                    const auto* start = reinterpret_cast<const char*>(object->dlpi_addr + header.p_vaddr);
-                    static_cast<std::string*>(found)->append(start, header.p_memsz);
-                }
-            }
+            static_cast<std::vector<dl_phdr_info>*>(found)->push_back(*object);
             return 0;
         },
-        &notes);
+        &objects);
+    std::string notes;
+    for (const dl_phdr_info& object : objects) {
+        const std::span headers(object.dlpi_phdr, object.dlpi_phnum);
+        const auto has_address = [&](const ElfW(Phdr) & header) {
+            return header.p_type == PT_LOAD && *address - (object.dlpi_addr + header.p_vaddr) < header.p_memsz;
+        };
+        if (address && std::ranges::none_of(headers, has_address)) {
+            continue;
+        }
+        for (const ElfW(Phdr) & header : headers) {
+            if (header.p_type == PT_NOTE) {
+                // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as numbers.
+                notes.append(reinterpret_cast<const char*>(object.dlpi_addr + header.p_vaddr), header.p_memsz);
+            }
+        }
+    }
     return notes;
 }
 
 }  // namespace
 
+std::string loaded_builds() { return notes_of(std::nullopt); }
+
+std::string llvm_build() { return notes_of(reinterpret_cast<std::uintptr_t>(&llvm::pruneCache)); }
+
 // LLVM's pruning touches only files with this prefix.
 CacheEntry::CacheEntry(std::filesystem::path folder, const std::vector<std::string>& key)
-    : folder_(std::move(folder)), name_("llvmcache-" + digest({loaded_builds(), digest(key)})) {}
+    : folder_(std::move(folder)), name_("llvmcache-" + digest(key)) {}
 
 // An entry is a checksum on a line, then each object file after a line with its size.
 std::optional<std::vector<std::string>> CacheEntry::load() const {

@@ -7,10 +7,15 @@
 
 namespace ferz::jit {
 
-/// One compiled game in the cache folder. The cache is only ever a saving: no failure to read or write it is an error.
+/// The build ids of the program and of every library that it has loaded.
+std::string loaded_builds();
+/// The build id of LLVM's library, or of the program that LLVM is linked into.
+std::string llvm_build();
+
+/// Object files in the cache folder. The cache is only ever a saving: no failure to read or write it is an error.
 class CacheEntry {
 public:
-    /// `key` is all that the code depends on but the compiler's own build, which is added here.
+    /// `key` is all that the code depends on.
     CacheEntry(std::filesystem::path folder, const std::vector<std::string>& key);
 
     /// Nothing if the entry is absent or damaged.

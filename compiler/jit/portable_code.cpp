@@ -44,8 +44,8 @@ std::vector<PortableCode> portable_code(const ir::Game& game, const Options& opt
     for (const Level& level : levels) {
         const Processor processor(level.cpu, level.features, options.lanes);
         const std::string suffix = fmt::format("_level{}", versions.size());
-        versions.push_back(
-            {level.name, processor.target().lanes, suffix, native_code(*program, processor, CodeForm::Object, suffix)});
+        versions.push_back({level.name, processor.target().lanes, suffix,
+                            native_code(*program, processor, {.suffix = suffix, .cache = options.cache})});
     }
     return versions;
 }

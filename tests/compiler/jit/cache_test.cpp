@@ -2,6 +2,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <fstream>
 
 #include "compiler/sema/compile.h"
@@ -35,14 +36,20 @@ protected:
         return game.code.from_cache();
     }
 
-    fs::path entry() const {
+    /// The smallest first.
+    std::vector<fs::path> entries() const {
+        std::vector<fs::path> files;
         for (const fs::directory_entry& file : fs::directory_iterator(folder)) {
             if (file.file_size() > 0) {
-                return file;
+                files.push_back(file);
             }
         }
-        return {};
+        std::ranges::sort(files, {}, [](const fs::path& file) { return fs::file_size(file); });
+        return files;
     }
+
+    /// The whole game's, which holds all its parts.
+    fs::path entry() const { return entries().back(); }
 
     /// Runs `work` in another process, and gives its id.
     template <typename Work>
@@ -83,6 +90,27 @@ TEST_F(Cache, ADamagedEntryIsReplaced) {
     }
     std::fstream(file, std::ios::in | std::ios::out | std::ios::binary).seekp(200).write("damage", 6);
     EXPECT_FALSE(is_hit());
+}
+
+TEST_F(Cache, AnEditCompilesOnlyThePartsThatItChanges) {
+    is_hit();
+    const std::size_t first = entries().size();
+    EXPECT_FALSE(is_hit(source + "\n# a comment"));
+    EXPECT_EQ(entries().size(), first + 1);
+    EXPECT_FALSE(is_hit(source, {{"stride", "2"}}));
+    EXPECT_GT(entries().size(), first + 2);
+    EXPECT_LT(entries().size(), (2 * first) + 1);
+}
+
+TEST_F(Cache, DamagedPartsAreCompiledAgain) {
+    is_hit();
+    const std::size_t count = entries().size();
+    for (const fs::path& file : entries()) {
+        fs::resize_file(file, fs::file_size(file) - 1);
+    }
+    EXPECT_FALSE(is_hit());
+    EXPECT_TRUE(is_hit());
+    EXPECT_EQ(entries().size(), count);
 }
 
 TEST_F(Cache, AReadOnlyFolderIsStillRead) {
