@@ -8,6 +8,10 @@
 
 namespace ferz::ir {
 
+inline constexpr std::size_t max_players = 4;
+/// The distinct letters: A to Z, with or without `+` before, and with `'`, `!` or nothing after.
+inline constexpr std::size_t max_kinds = 156;
+
 /// One entry for each player to move, who is `mover` in it.
 template <typename T>
 using PerPlayer = std::vector<T>;

@@ -1,5 +1,6 @@
 #include "compiler/passes/check_code_size.h"
 
+#include <deque>
 #include <set>
 #include <unordered_set>
 

@@ -7,7 +7,7 @@
 namespace ferz::passes {
 
 /// What can stand on a square before the move: bit 0 is nothing, then one bit for each owner and kind.
-using Contents = std::bitset<1 + (4 * 256)>;
+using Contents = std::bitset<1 + (ir::max_players * ir::max_kinds)>;
 
 /// What is known of a set in every position. A member is on one of `may_squares` and holds one of
 /// `may_hold`; a square that is in `must_squares`, or holds one of `must_hold`, is a member.
@@ -21,7 +21,7 @@ struct Shape {
 
     bool is_empty() const { return may_squares.empty() || may_hold.none(); }
     bool within(const Shape& other) const {
-        return may_squares.within(other.must_squares) || (may_hold & ~other.must_hold).none();
+        return may_squares.within(other.must_squares) || (may_hold & other.must_hold) == may_hold;
     }
     bool misses(const Shape& other) const {
         return (may_squares & other.may_squares).empty() || (may_hold & other.may_hold).none();

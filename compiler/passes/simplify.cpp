@@ -119,13 +119,18 @@ TermId Terms::either(TermId a, TermId b) {
 
 TermId Terms::negate(TermId a) {
     const Term& term = (*this)[a];
-    if (term.op == TermOp::Constant) {
-        return term.type == Type::Bool ? truth(a == no_) : squares(game_.board.squares - squares_of(a));
-    }
     if (term.op == TermOp::Not) {
         return term.operands[0];
     }
-    return add({.op = TermOp::Not, .type = term.type, .operands = {a}}, shapes_.complement(shape(a)));
+    if (!negations_[slot(a)]) {
+        const TermId negation =
+            term.op != TermOp::Constant
+                ? add({.op = TermOp::Not, .type = term.type, .operands = {a}}, shapes_.complement(shape(a)))
+            : term.type == Type::Bool ? truth(a == no_)
+                                      : squares(game_.board.squares - squares_of(a));
+        negations_[slot(a)] = negation;
+    }
+    return *negations_[slot(a)];
 }
 
 TermId Terms::select(TermId condition, TermId then, TermId otherwise) {

@@ -73,6 +73,8 @@ int own_cost(const Term& term) {
 
 Terms::Terms(const ir::Game& game)
     : game_(game), shapes_(game), conjunctions_(1U << conjunction_bits), steps_left_(limits::steps) {
+    terms_.reserve(limits::terms);
+    facts_.reserve(limits::terms);
     no_ = add({.op = TermOp::Constant, .type = Type::Bool, .value = 0});
     yes_ = add({.op = TermOp::Constant, .type = Type::Bool, .value = 1});
     none_ = squares({});
@@ -94,10 +96,8 @@ TermId Terms::add(Term term, const Shape& shape) {
         }
     }
     const std::uint64_t hash = hash_of(term);
-    for (auto [known, end] = ids_.equal_range(hash); known != end; ++known) {
-        if ((*this)[known->second] == term) {
-            return known->second;
-        }
+    if (const auto known = ids_.find(hash, [&](TermId id) { return (*this)[id] == term; })) {
+        return *known;
     }
     if (terms_.size() >= limits::terms) {
         limits::refuse(limits::terms, "formulas");
@@ -146,9 +146,12 @@ TermId Terms::add(Term term, const Shape& shape) {
         default:
             made.single = term.op == TermOp::Single || term.op == TermOp::Nth;
     }
+    const auto id = static_cast<TermId>(terms_.size());
     terms_.push_back(std::move(term));
     facts_.push_back(made);
-    return ids_.emplace(hash, static_cast<TermId>(terms_.size() - 1))->second;
+    negations_.emplace_back();
+    ids_.add(hash, id);
+    return id;
 }
 
 TermId Terms::number(std::int64_t value) { return add({.op = TermOp::Constant, .type = Type::Int, .value = value}); }

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <deque>
 #include <functional>
 #include <map>
 #include <optional>
-#include <unordered_map>
 #include <vector>
 
 #include "compiler/passes/shape.h"
+#include "compiler/passes/term_index.h"
 
 namespace ferz::passes {
 
@@ -15,7 +14,6 @@ using ir::Offset;
 using ir::slot;
 using ir::Type;
 
-enum class TermId : std::uint32_t {};
 enum class FunctionId : std::uint32_t {};
 
 enum class TermOp : std::uint8_t {
@@ -84,11 +82,13 @@ struct Facts {
 class Terms {
 public:
     explicit Terms(const ir::Game& game);
+    Terms(const Terms&) = delete;
+    Terms& operator=(const Terms&) = delete;
 
     const ir::Game& game() const { return game_; }
     const Shapes& shapes() const { return shapes_; }
-    const Term& operator[](TermId id) const { return spend(1), terms_[slot(id)]; }
-    const Facts& facts(TermId id) const { return spend(1), facts_[slot(id)]; }
+    [[gnu::always_inline]] const Term& operator[](TermId id) const { return spend(1), terms_[slot(id)]; }
+    [[gnu::always_inline]] const Facts& facts(TermId id) const { return spend(1), facts_[slot(id)]; }
     const Shape& shape(TermId id) const { return facts(id).shape; }
     bool is(TermId id, TermOp op) const { return (*this)[id].op == op; }
     bool is_closed(TermId id) const { return facts(id).free == 0; }
@@ -171,10 +171,12 @@ private:
 
     const ir::Game& game_;
     Shapes shapes_;
-    std::deque<Term> terms_;
-    std::deque<Facts> facts_;
-    /// By hash.
-    std::unordered_multimap<std::uint64_t, TermId> ids_;
+    /// These have room for the most terms that there may be, so references into them stay good.
+    std::vector<Term> terms_;
+    std::vector<Facts> facts_;
+    TermIndex ids_;
+    /// By term, where `negate` has been asked.
+    std::vector<std::optional<TermId>> negations_;
     std::map<ir::Squares, std::int64_t> constant_sets_;
     std::vector<Shape> choice_shapes_;
     /// The latest results of `both`, by a hash of its operands.

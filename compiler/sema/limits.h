@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "compiler/ir/game.h"
+
 /// docs/limits.md lists these.
 namespace ferz::sema::limits {
 
@@ -11,9 +13,8 @@ inline constexpr std::size_t files = 100;
 inline constexpr std::size_t total_bytes = std::size_t{1} << 21;
 /// Files are named by the letters a to z.
 inline constexpr int board_files = 26;
-inline constexpr std::size_t players = 4;
-/// The distinct letters: A to Z, with or without `+` before, and with `'`, `!` or nothing after.
-inline constexpr std::size_t kinds = 156;
+inline constexpr std::size_t players = ir::max_players;
+inline constexpr std::size_t kinds = ir::max_kinds;
 inline constexpr std::size_t variables = 2000;
 inline constexpr std::size_t phases = 64;
 inline constexpr std::size_t declarations = 20'000;
