@@ -20,7 +20,7 @@ passes::Entries entries_for(Purpose purpose) {
 }
 
 std::vector<std::string> cache_key(const ir::Game& game, const Options& options, const Processor& processor) {
-    std::vector<std::string> key{loaded_builds(), processor.identity(),
+    std::vector<std::string> key{loaded_builds(), processor.identity(), std::to_string(processor.target().lanes),
                                  std::to_string(static_cast<int>(options.purpose)), game.name};
     key.insert(key.end(), game.sources.begin(), game.sources.end());
     for (const ir::Option& option : game.options) {

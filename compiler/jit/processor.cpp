@@ -80,6 +80,6 @@ std::unique_ptr<llvm::TargetMachine> Processor::new_machine() const {
         triple, name_, features_, {}, llvm::Reloc::PIC_, llvm::CodeModel::Small, llvm::CodeGenOptLevel::Less));
 }
 
-std::string Processor::identity() const { return fmt::format("{} {} {}", name_, features_, target_.lanes); }
+std::string Processor::identity() const { return name_ + " " + features_; }
 
 }  // namespace ferz::jit

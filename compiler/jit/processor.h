@@ -23,7 +23,7 @@ public:
     /// One serves one module.
     std::unique_ptr<llvm::TargetMachine> new_machine() const;
     codegen::Target target() const { return target_; }
-    /// Tells apart all that get different code.
+    /// Tells apart all that get different code from the same LLVM IR.
     std::string identity() const;
 
 private:
