@@ -64,6 +64,12 @@ public:
     }
 
     [[gnu::flatten]] void add_terms(Summer& sink, const Position& position, int lead, const MoveList& moves) override {
+#ifdef __x86_64__
+        if (has_bit_instructions_) {
+            appraise_with_bit_instructions(sink, position, lead, moves);
+            return;
+        }
+#endif
         appraise(sink, position, lead, moves);
     }
     void add_terms(Recorder& sink, const Position& position, int lead, const MoveList& moves) override {
@@ -108,6 +114,18 @@ private:
         int besiegers = 0;
         int blows = 0;
     };
+
+#ifdef __x86_64__
+    /// The same code, compiled for the instructions that all but the oldest processors have.
+    [[gnu::target("popcnt,bmi,bmi2"), gnu::flatten]] void appraise_with_bit_instructions(Summer& sink,
+                                                                                         const Position& position,
+                                                                                         int lead,
+                                                                                         const MoveList& moves) {
+        appraise(sink, position, lead, moves);
+    }
+    const bool has_bit_instructions_ =
+        __builtin_cpu_supports("popcnt") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
+#endif
 
     Set army_of(const Position& position, PlayerId player) const {
         return Set::read(pieces_.army(position, player), pieces_.words());

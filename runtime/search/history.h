@@ -49,7 +49,7 @@ private:
     }
 
     std::vector<std::int16_t> moves_ = std::vector<std::int16_t>(move_count);
-    std::vector<std::int16_t> replies_ = std::vector<std::int16_t>(gesture_count * gesture_count);
+    LargeTable<std::int16_t> replies_ = LargeTable<std::int16_t>(gesture_count * gesture_count);
 };
 
 }  // namespace ferz::search

@@ -68,7 +68,7 @@ Worker::Candidate Worker::judge(int ply, Move move, const Squares& enemies) {
 const Worker::Candidate& Worker::next_candidate(std::vector<Candidate>& candidates, std::size_t index) {
     // Ties go by the move, so that both back ends search the same tree.
     const auto sooner = [](const Candidate& a, const Candidate& b) {
-        return a.order != b.order ? a.order > b.order : a.move < b.move;
+        return std::int64_t{a.order} + static_cast<int>(a.move < b.move) > b.order;
     };
     const auto rest = candidates.begin() + static_cast<std::ptrdiff_t>(index);
     if (index < picked_singly) {

@@ -31,7 +31,7 @@ struct SquareSet {
         }
         return any == 0;
     }
-    /// Without an instruction that plain x86-64 lacks, std::popcount is a call.
+    /// Without an instruction that plain x86-64 lacks, std::popcount is a call. With it, this becomes the instruction.
     int size() const {
         int total = 0;
         for (ferz_word bits : words) {

@@ -6,9 +6,9 @@
 #include <bit>
 #include <cstdint>
 #include <optional>
-#include <vector>
 
 #include "runtime/move.h"
+#include "runtime/search/large_table.h"
 
 namespace ferz::search {
 
@@ -109,7 +109,7 @@ private:
         return static_cast<std::size_t>((static_cast<Wide>(hash) * buckets_.size()) >> 64U);
     }
 
-    std::vector<Bucket> buckets_;
+    LargeTable<Bucket> buckets_;
     std::uint8_t generation_ = 0;
 };
 
