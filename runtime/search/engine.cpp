@@ -37,8 +37,8 @@ Analysis Engine::search(const runtime::Record& record, const Limits& limits, con
         // The table may hold what a search for another player saw.
         clear();
         // Each search is too short to share, and one thread keeps it repeatable.
-        const auto open = [this](const runtime::Record& world, const Limits& brief) {
-            Job job{world, brief, time_budget(brief), nullptr};
+        const auto open = [this, signals](const runtime::Record& world, const Limits& brief) {
+            Job job{world, brief, time_budget(brief), signals};
             return workers_.front()->lead(job, {});
         };
         analysis = search_unseen(runtime::View(record, record.game().turn(position)), limits, signals, open);

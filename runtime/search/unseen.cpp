@@ -80,10 +80,10 @@ private:
         const std::uint64_t luck = random_.next();
         std::vector<double> sums = sums_;
         for (std::size_t index = 0; index < moves_.size(); ++index) {
+            sums[index] += depth * try_move(*world, moves_[index], depth, Random(luck));
             if (must_stop()) {
                 return;
             }
-            sums[index] += depth * try_move(*world, moves_[index], depth, Random(luck));
         }
         sums_ = std::move(sums);
         weights_ += depth;
@@ -154,7 +154,13 @@ private:
         if (const runtime::Outcome* outcome = world.outcome()) {
             return outcome->is_draw() ? 0 : (outcome->winners & team_) != 0 ? worth_of_win : -worth_of_win;
         }
-        const Analysis analysis = open_(world, {.depth = depth, .noise = limits_.noise, .seed = limits_.seed});
+        Limits brief{.depth = depth, .noise = limits_.noise, .seed = limits_.seed};
+        // Even a shallow search can outlast the clock.
+        if (deadline_ != Milliseconds::max()) {
+            brief.started = limits_.started;
+            brief.move_time = deadline_;
+        }
+        const Analysis analysis = open_(world, brief);
         nodes_ += analysis.nodes;
         const int score = std::clamp(analysis.lines.front().score, -worth_of_win, worth_of_win);
         return ((team_ >> slot(game_.turn(world.position()))) & 1U) != 0 ? score : -score;

@@ -6,6 +6,7 @@
 #include "runtime/move_text.h"
 #include "runtime/search/chance.h"
 #include "runtime/search/sampling.h"
+#include "runtime/search/unseen.h"
 #include "tests/support/playable.h"
 #include "tests/support/test_games.h"
 
@@ -36,6 +37,19 @@ std::string take_turn(const std::string& name, const std::string& moves, std::ui
         record.play(move);
     }
     return line;
+}
+
+TEST(Secrets, EachImaginedSearchEndsWithinTheClock) {
+    const Record record = played(shipped("assassin-sittuyin"), "", plain_set_up);
+    const Limits limits{.nodes = 1, .time_left = std::chrono::hours(1)};
+    int searches = 0;
+    search_unseen(View(record, black), limits, nullptr, [&](const Record& /*world*/, const Limits& brief) {
+        ++searches;
+        EXPECT_EQ(brief.started, limits.started);
+        EXPECT_EQ(time_budget(brief).most, time_budget(limits).most);
+        return Analysis{.lines = {{}}};
+    });
+    EXPECT_GT(searches, 0);
 }
 
 TEST(Secrets, ASetUpDependsOnTheSeedAndNotOnWhatIsHidden) {
