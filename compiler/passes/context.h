@@ -5,6 +5,7 @@
 
 #include "compiler/passes/pass_options.h"
 #include "compiler/passes/program.h"
+#include "compiler/passes/route.h"
 
 namespace ferz::passes {
 
@@ -39,6 +40,8 @@ public:
     const ir::Game& game;
     const PassOptions& options;
     const State present;
+    /// The routes of these pieces' attacks in the present position, which every action asks for.
+    std::map<TermId, Routes> present_attacks;
 
 private:
     BodyBuilder build_body_;

@@ -16,6 +16,8 @@ inline constexpr int term_depth = 4000;
 inline constexpr std::int64_t steps = 150'000'000;
 /// What it costs to make or copy something, or enter it in a table.
 inline constexpr std::size_t steps_per_entry = 20;
+/// A route is on the heap, so handling one costs more.
+inline constexpr std::size_t steps_per_route = 80;
 /// Of all the entry points together, as `check_code_size` reckons them.
 inline constexpr std::int64_t operations = 2'000'000;
 

@@ -20,7 +20,7 @@ bool is_possible(const Terms& terms, const Route& route) {
 }
 
 Route append(Terms& terms, Route route, const Route& next) {
-    terms.spend(limits::steps_per_entry * (route.legs.size() + next.legs.size()));
+    terms.spend(limits::steps_per_route + (limits::steps_per_entry * (route.legs.size() + next.legs.size())));
     end_of(route) = terms.both(end_of(route), next.origin);
     for (const Leg& leg : next.legs) {
         if (leg.kind == Leg::Kind::Step && !route.legs.empty() && route.legs.back().kind == Leg::Kind::Step &&
@@ -81,7 +81,7 @@ Routes either_route(Terms& terms, Routes routes, const Routes& more) {
         if (!is_possible(terms, route)) {
             continue;
         }
-        terms.spend(limits::steps_per_entry + routes.size());
+        terms.spend(limits::steps_per_route + routes.size());
         if (const auto twin = std::ranges::find(routes, route.legs, &Route::legs); twin != routes.end()) {
             twin->origin = terms.either(twin->origin, route.origin);
         } else if (const auto sibling = std::ranges::find_if(
@@ -178,7 +178,7 @@ TermId walk(Terms& terms, const Routes& routes, TermId set) {
     std::vector<std::pair<Leg, Routes>> by_last_leg;
     TermId reached = terms.none();
     for (Route route : routes) {
-        terms.spend(limits::steps_per_entry + route.legs.size() + by_last_leg.size());
+        terms.spend(limits::steps_per_route + route.legs.size() + by_last_leg.size());
         if (route.legs.empty()) {
             reached = terms.either(reached, terms.both(set, route.origin));
             continue;

@@ -9,6 +9,27 @@ namespace ferz::passes {
 
 using ir::Op;
 
+namespace {
+
+Routes attacks_of(Context& context, TermId pieces, const State& state) {
+    Terms& terms = context.terms;
+    Translator paths(context, state);
+    Routes found;
+    for (std::size_t player = 0; player < context.game.players.size(); ++player) {
+        const TermId army = terms.both(pieces, state[slot(context.game.players[player].army)]);
+        for (const ir::Kind& kind : context.game.kinds) {
+            const TermId own = terms.both(army, state[slot(kind.squares)]);
+            if (own != terms.none() && kind.attacks[player] != ir::ExprId::none) {
+                const Routes routes = sequence(terms, test_route(terms, own), paths.routes(kind.attacks[player]));
+                found = either_route(terms, std::move(found), routes);
+            }
+        }
+    }
+    return found;
+}
+
+}  // namespace
+
 TermId occupied(Terms& terms, const State& state) {
     TermId squares = terms.none();
     for (const ir::Player& player : terms.game().players) {
@@ -143,8 +164,7 @@ Routes Translator::translate_path(const ir::Expr& expr) {
 
 std::optional<Routes> Translator::attack_routes(ir::ExprId id) {
     terms_.spend(limits::steps_per_entry);
-    const ir::Game& game = context_.game;
-    const ir::Expr& expr = game[id];
+    const ir::Expr& expr = context_.game[id];
     if (expr.op == Op::Or) {
         const auto left = attack_routes(expr.operands[0]);
         const auto right = attack_routes(expr.operands[1]);
@@ -157,20 +177,16 @@ std::optional<Routes> Translator::attack_routes(ir::ExprId id) {
     if (expr.op != Op::Attacks) {
         return std::nullopt;
     }
-    const State state = at(expr.moment);
-    Translator paths(context_, state);
-    Routes found;
-    for (std::size_t player = 0; player < game.players.size(); ++player) {
-        const TermId army = terms_.both(term(expr.operands[0]), state[slot(game.players[player].army)]);
-        for (const ir::Kind& kind : game.kinds) {
-            const TermId pieces = terms_.both(army, state[slot(kind.squares)]);
-            if (pieces != terms_.none() && kind.attacks[player] != ir::ExprId::none) {
-                const Routes own = sequence(terms_, test_route(terms_, pieces), paths.routes(kind.attacks[player]));
-                found = either_route(terms_, std::move(found), own);
-            }
-        }
+    const TermId pieces = term(expr.operands[0]);
+    if (at(expr.moment) != context_.present) {
+        return attacks_of(context_, pieces, at(expr.moment));
     }
-    return found;
+    auto known = context_.present_attacks.find(pieces);
+    if (known == context_.present_attacks.end()) {
+        known = context_.present_attacks.emplace(pieces, attacks_of(context_, pieces, context_.present)).first;
+    }
+    terms_.spend(limits::steps_per_route * known->second.size());
+    return known->second;
 }
 
 std::optional<Routes> Translator::routes_from_origin(ir::ExprId id) {
