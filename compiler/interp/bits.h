@@ -3,6 +3,8 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <tuple>
+#include <utility>
 
 namespace ferz::interp {
 
@@ -12,11 +14,7 @@ struct Bits {
     std::array<std::uint64_t, Words> words{};
 
     static Bits load(const std::uint64_t* source) {
-        Bits result;
-        for (int i = 0; i < Words; ++i) {
-            result.words[i] = source[i];
-        }
-        return result;
+        return each([&](int i) { return source[i]; });
     }
     void store(std::uint64_t* target) const {
         for (int i = 0; i < Words; ++i) {
@@ -32,11 +30,7 @@ struct Bits {
     }
 
     bool any() const {
-        std::uint64_t all = 0;
-        for (const std::uint64_t word : words) {
-            all |= word;
-        }
-        return all != 0;
+        return std::apply([](auto... word) { return (word | ...) != 0; }, words);
     }
     int count() const {
         int total = 0;
@@ -60,37 +54,42 @@ struct Bits {
     /// Each square's number raised by `distance`, which keeps them all within the words.
     Bits shifted(int distance) const {
         // So no bit wraps round, and a rotation serves for both directions.
-        constexpr unsigned size = 64 * Words;
-        const unsigned turn = static_cast<unsigned>(distance + static_cast<int>(size)) % size;
         if constexpr (Words == 1) {
-            return {{std::rotl(words[0], static_cast<int>(turn))}};
+            return {{std::rotl(words[0], distance)}};
         }
-        Bits result;
-        for (unsigned i = 0; i < Words; ++i) {
-            const std::uint64_t high = words[(i + Words - (turn / 64)) % Words];
-            const std::uint64_t low = words[(i + (2 * Words) - 1 - (turn / 64)) % Words];
-            result.words[i] = (high << (turn % 64)) | (low >> 1U >> (63 - (turn % 64)));
+        // With every index a constant, the words stay in registers.
+        Bits from = *this;
+        for (; distance < 0; distance += 64) {
+            from = from.rotated_by_words<Words - 1>();
         }
-        return result;
+        for (; distance >= 64; distance -= 64) {
+            from = from.rotated_by_words<1>();
+        }
+        const Bits below = from.rotated_by_words<1>();
+        return each([&](int i) { return (from.words[i] << distance) | (below.words[i] >> 1U >> (63 - distance)); });
     }
 
-    friend Bits operator|(Bits a, const Bits& b) {
-        for (int i = 0; i < Words; ++i) {
-            a.words[i] |= b.words[i];
-        }
-        return a;
+    friend Bits operator|(const Bits& a, const Bits& b) {
+        return each([&](int i) { return a.words[i] | b.words[i]; });
     }
-    friend Bits operator&(Bits a, const Bits& b) {
-        for (int i = 0; i < Words; ++i) {
-            a.words[i] &= b.words[i];
-        }
-        return a;
+    friend Bits operator&(const Bits& a, const Bits& b) {
+        return each([&](int i) { return a.words[i] & b.words[i]; });
     }
-    friend Bits operator-(Bits a, const Bits& b) {
-        for (int i = 0; i < Words; ++i) {
-            a.words[i] &= ~b.words[i];
-        }
-        return a;
+    friend Bits operator-(const Bits& a, const Bits& b) {
+        return each([&](int i) { return a.words[i] & ~b.words[i]; });
+    }
+
+private:
+    /// Spelt out word by word: as a loop it would go through memory.
+    [[gnu::always_inline]] static Bits each(const auto& word) {
+        return [&]<int... Index>(std::integer_sequence<int, Index...>) {
+            return Bits{{word(Index)...}};
+        }(std::make_integer_sequence<int, Words>());
+    }
+
+    template <int Count>
+    Bits rotated_by_words() const {
+        return each([&](int i) { return words[(i + Words - Count) % Words]; });
     }
 };
 
