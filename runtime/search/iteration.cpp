@@ -1,5 +1,6 @@
 // The root of the search: iterative deepening, and when to stop.
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "runtime/search/worker.h"
@@ -50,6 +51,7 @@ void Worker::prepare(Job& job) {
 
     for (Frame& frame : frames_) {
         frame.killers = {};
+        frame.cutoffs = 0;
     }
     frames_[0].position = root;
     frames_[0].tally = evaluator_.tally(root);
@@ -59,6 +61,7 @@ void Worker::prepare(Job& job) {
 
     order_moves(0, 0, false);
     root_lines_.clear();
+    effort_.clear();
     const std::vector<Move>& allowed = job.limits.moves;
     for (std::size_t index = 0; index < frames_[0].candidates.size(); ++index) {
         const Move move = next_candidate(frames_[0].candidates, index).move;
@@ -109,14 +112,18 @@ void Worker::search_iteration(int depth, std::size_t lines) {
         const int guess = root_lines_[first].score;
         int margin = depth < 4 || is_decisive(guess) ? 2 * infinite_score : 18;
         Window window{std::max(guess - margin, -infinite_score), std::min(guess + margin, infinite_score)};
-        for (;; margin *= 2) {
-            const int score = search_root(depth, window, first);
+        for (int rises = 0;; margin *= 2) {
+            // A move that keeps beating the window is good at any depth, so it is confirmed at less.
+            const int saving = is_decisive(root_lines_[first].score) ? 0 : std::min(rises, 3);
+            const int score = search_root(std::max(depth - saving, 1), window, first);
             if (stopped_ || (score > window.alpha && score < window.beta)) {
                 break;
             }
             if (score <= window.alpha) {
-                window.alpha = std::max(score - margin, -infinite_score);
+                window = {std::max(score - margin, -infinite_score), (window.alpha + window.beta) / 2};
+                rises = 0;
             } else {
+                ++rises;
                 window.beta = std::min(score + margin, infinite_score);
             }
         }
@@ -132,11 +139,15 @@ int Worker::search_root(int depth, Window window, std::size_t first) {
     for (std::size_t index = first; index < root_lines_.size() && best < window.beta; ++index) {
         const Move move = root_lines_[index].moves.front();
         make(0, move);
+        const std::uint64_t nodes_before = nodes_;
         int score = infinite_score;
         if (index > first) {
             const Window scout{window.alpha, window.alpha + 1};
             const bool calm = !frames_[1].threatened && frames_[1].tally.material == frames_[0].tally.material;
-            const int reduction = calm && depth >= 4 && index > first + 3 ? 1 + (depth / 8) : 0;
+            const int reduction =
+                calm && depth >= 4
+                    ? std::min(static_cast<int>(std::log(depth) * std::log(index - first) / 2.3), depth - 2)
+                    : 0;
             score = descend(0, depth - 1 - reduction, scout, true);
             if (score > window.alpha && reduction > 0) {
                 score = descend(0, depth - 1, scout, true);
@@ -148,6 +159,7 @@ int Worker::search_root(int depth, Window window, std::size_t first) {
         if (stopped_) {
             break;
         }
+        effort_[move] += nodes_ - nodes_before;
         best = std::max(best, score);
         if (score > window.alpha) {
             window.alpha = score;
@@ -175,7 +187,11 @@ bool Worker::should_deepen(int depth, int steady_iterations) const {
         return false;
     }
     // A best move that keeps changing deserves more time than one that has stood.
-    const double patience = 1.5 - (0.13 * std::min(steady_iterations, 6));
+    double patience = 1.5 - (0.13 * std::min(steady_iterations, 6));
+    // So does one whose rivals took long to refute.
+    if (const auto spent = effort_.find(root_lines_.front().moves.front()); spent != effort_.end() && depth > 5) {
+        patience *= 1.35 * (1.5 - (static_cast<double>(spent->second) / static_cast<double>(nodes_)));
+    }
     return static_cast<double>(elapsed().count()) < patience * static_cast<double>(job_->budget.target.count());
 }
 

@@ -50,7 +50,8 @@ Worker::Candidate Worker::judge(int ply, Move move, const Squares& enemies) {
         if (candidate.noisy) {
             candidate.losing = candidate.gain < 0 || !holds_exchange(frame.position, move, candidate.gain, 0);
             candidate.order = (candidate.losing ? -noisy_order : noisy_order) + (16 * candidate.gain) -
-                              (action.piece ? evaluator_.value(*action.piece) : 0);
+                              (action.piece ? evaluator_.value(*action.piece) : 0) +
+                              (history_.capture_score(gesture(ply, move), candidate.gain) / 4);
         } else if (noisy_only) {
             continue;
         } else if (move == frame.killers[0] || move == frame.killers[1]) {
@@ -126,17 +127,26 @@ History::Context Worker::context(int ply) const {
     return {frames_[ply].gesture, frames_[std::max(ply - 1, 0)].gesture};
 }
 
+void Worker::reward_arrival(int ply, int bonus) {
+    const Frame& frame = frames_[ply];
+    if (frame.quiet_arrival && frame.side != frames_[ply - 1].side) {
+        history_.reward(*frame.quiet_arrival, frame.gesture, context(ply - 1), bonus);
+    }
+}
+
 void Worker::reward_cutoff(int ply, int depth, std::size_t index) {
     Frame& frame = frames_[ply];
-    const Move best = frame.candidates[index].move;
-    if (frame.killers[0] != best) {
-        frame.killers = {best, frame.killers[0]};
+    const Candidate& best = frame.candidates[index];
+    if (!best.noisy && frame.killers[0] != best.move) {
+        frame.killers = {best.move, frame.killers[0]};
     }
-    const int bonus = std::min((160 * depth) - 80, 1600);
     for (std::size_t tried = 0; tried <= index; ++tried) {
-        if (const Candidate& candidate = frame.candidates[tried]; !candidate.noisy) {
-            history_.reward(candidate.move, gesture(ply, candidate.move), context(ply),
-                            tried == index ? bonus : -bonus);
+        const Candidate& candidate = frame.candidates[tried];
+        const int bonus = tried == index ? History::bonus(depth) : -History::bonus(depth);
+        if (candidate.noisy) {
+            history_.reward_capture(gesture(ply, candidate.move), candidate.gain, bonus);
+        } else if (!best.noisy) {
+            history_.reward(candidate.move, gesture(ply, candidate.move), context(ply), bonus);
         }
     }
 }

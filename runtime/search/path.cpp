@@ -19,6 +19,7 @@ void Worker::make(int ply, Move move) {
     next.tally = evaluator_.follow(frame.tally, frame.position, next.position);
     next.gesture = gesture(ply, move);
     next.after_pass = false;
+    next.quiet_arrival = next.tally.material == frame.tally.material ? std::optional(move) : std::nullopt;
 }
 
 void Worker::make_pass(int ply) {
@@ -29,6 +30,7 @@ void Worker::make_pass(int ply) {
     next.tally = frame.tally;
     next.gesture = {};
     next.after_pass = true;
+    next.quiet_arrival.reset();
 }
 
 void Worker::enter(int ply) {

@@ -23,4 +23,9 @@ inline int moves_to_win(int score) {
     return score > 0 ? (plies + 1) / 2 : -((plies + 1) / 2);
 }
 
+/// The table counts a win from its own position, and the search from the root.
+inline int shifted(int score, int plies) {
+    return is_decisive(score) ? score + (score > 0 ? plies : -plies) : score;
+}
+
 }  // namespace ferz::search

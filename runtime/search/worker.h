@@ -2,6 +2,7 @@
 
 #include <array>
 #include <atomic>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -58,6 +59,11 @@ private:
         /// How the position was reached.
         History::Gesture gesture{};
         bool after_pass = false;
+        /// The move, if it left the material as it was, and the plies by which its search is reduced.
+        std::optional<Move> quiet_arrival;
+        int reduction = 0;
+        /// How many positions at this ply have cut off since the search entered the one two plies before.
+        int cutoffs = 0;
 
         /// Before and after its correction.
         int raw_evaluation = 0;
@@ -94,16 +100,30 @@ private:
         bool left_out = false;
     };
     int search_moves(int ply, int depth, Window window, bool expects_cut, Favourite favourite);
-    /// Whether a move that has not been made yet is so unpromising that it need not be.
-    bool is_hopeless(int ply, int depth, int reduced, std::size_t index, bool principal);
     /// Searches the position at `ply + 1`, with the window and result as seen from `ply`.
     int descend(int ply, int depth, Window window, bool expects_cut);
-    int quiesce(int ply, int depth, Window window);
-    std::optional<int> prune_node(int ply, int depth, int estimate, int beta, bool expects_cut);
-    bool improving(int ply) const;
     /// Whether the last ply left the pieces as they were, and only put a question with an answer or two.
     bool awaits_answer(int ply) const;
     void remember(int ply, int depth, int score, Bound bound, std::optional<Move> best);
+
+    // quiescence.cpp
+    int quiesce(int ply, int depth, Window window);
+
+    // pruning.cpp
+    bool improving(int ply) const;
+    /// Judges the last move by the change in evaluation, and gives the depth that it deserved.
+    int learn_from_arrival(int ply, int depth, bool is_new);
+    /// A score, if the position is so far above the window that its moves need not all be searched.
+    std::optional<int> prune_node(int ply, int depth, Window window, const std::optional<Memo>& memo, bool expects_cut);
+    /// A score, if the player reaches `beta` without moving.
+    std::optional<int> try_standing(int ply, int depth, int estimate, int beta, bool expects_cut);
+    /// A score, if a capture reaches `bar` in a shallower search.
+    std::optional<int> try_captures(int ply, int depth, int bar, bool expects_cut);
+    /// Whether a move that has not been made yet is so unpromising that it need not be.
+    bool is_hopeless(int ply, int depth, int reduced, std::size_t index, bool principal);
+    static int late_move_reduction(int depth, std::size_t index);
+    /// The plies to add to that, once the move is made.
+    int adjust_reduction(int ply, std::size_t index, std::uint16_t favourite, bool principal, bool expects_cut) const;
 
     // chance.cpp
     /// The mean score of the listed moves, by their weights.
@@ -130,6 +150,7 @@ private:
     static const Candidate& next_candidate(std::vector<Candidate>& candidates, std::size_t index);
     History::Gesture gesture(int ply, Move move) const;
     History::Context context(int ply) const;
+    void reward_arrival(int ply, int bonus);
     void reward_cutoff(int ply, int depth, std::size_t index);
 
     const Knowledge& knowledge_;
@@ -148,6 +169,8 @@ private:
     int root_depth_ = 0;
     int longest_line_ = 0;
     std::vector<Line> root_lines_;
+    /// The nodes spent on each of their first moves.
+    std::map<Move, std::uint64_t> effort_;
 
     std::vector<Frame> frames_;
     /// The hashes of the game's positions before the root.

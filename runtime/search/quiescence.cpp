@@ -1,0 +1,89 @@
+// Past the depth of the search: playing out captures and forced moves until the evaluation can be trusted.
+#include <algorithm>
+
+#include "runtime/search/chance.h"
+#include "runtime/search/worker.h"
+
+namespace ferz::search {
+namespace {
+
+/// How far quiescence follows moves that are forced, which unlike captures need not run out.
+constexpr int deepest_forced = -8;
+/// How far it follows throws, each of which multiplies the work.
+constexpr int deepest_chance = -1;
+
+}  // namespace
+
+int Worker::quiesce(int ply, int depth, Window window) {
+    Frame& frame = frames_[ply];
+    const std::optional<Memo> memo = table_.find(frame.hash);
+    if (memo && window.beta - window.alpha == 1) {
+        if (const int score = shifted(memo->score, -ply); memo->settles(score, window.beta)) {
+            return score;
+        }
+    }
+    game_.list(frame.position, frame.moves);
+    if (frame.moves.empty()) {
+        return score_of(*game_.ending(frame.position), ply);
+    }
+    if (ply >= max_ply || (frame.threatened && depth < deepest_forced)) {
+        return frame.side * std::clamp(frame.tally.material, -max_evaluation, max_evaluation);
+    }
+
+    if (awaits_chance(game_, frame.position)) {
+        return depth >= deepest_chance ? expect(ply, depth) : evaluate(ply);
+    }
+
+    bool forced = frame.threatened || (depth >= deepest_forced && awaits_answer(ply));
+    if (knowledge_.survey.compulsory_captures && depth >= deepest_forced) {
+        game_.list_captures(frame.position, captures_);
+        forced = forced || !captures_.empty();
+    }
+    appraise(ply, memo);
+    int best = forced ? -infinite_score : frame.evaluation;
+    if (!forced && memo && !is_decisive(memo->score) && memo->settles(memo->score, best)) {
+        best = memo->score;
+    }
+    std::optional<Move> best_move;
+    if (best < window.beta) {
+        window.alpha = std::max(window.alpha, best);
+        order_moves(ply, memo ? memo->move : 0, !forced);
+    } else {
+        frame.candidates.clear();
+    }
+    for (std::size_t index = 0; index < frame.candidates.size() && best < window.beta; ++index) {
+        const Candidate& candidate = next_candidate(frame.candidates, index);
+        if (!is_decisive(best) && (forced ? !candidate.noisy && index > 1 : candidate.losing)) {
+            continue;
+        }
+        // When behind, an even exchange is no help.
+        if (const int behind = window.alpha - frame.evaluation;
+            !forced && behind >= 100 && !is_decisive(window.alpha) && candidate.gain > behind - 100 &&
+            !holds_exchange(frame.position, candidate.move, candidate.gain, std::max(1, behind - 150))) {
+            best = std::max(best, frame.evaluation + 100);
+            continue;
+        }
+        make(ply, candidate.move);
+        const Frame& next = frames_[ply + 1];
+        const int gain = std::max(candidate.gain, frame.side * (next.tally.material - frame.tally.material));
+        // A capture that falls far short is still tried if it ends the game, as baring can.
+        if (!forced && !next.threatened && next.side != frame.side && frame.evaluation + gain + 150 <= window.alpha &&
+            game_.ending(next.position) == nullptr) {
+            best = std::max(best, frame.evaluation + gain + 150);
+            continue;
+        }
+        const int score = descend(ply, depth - 1, window, false);
+        if (stopped_) {
+            return 0;
+        }
+        best = std::max(best, score);
+        if (score > window.alpha) {
+            window.alpha = score;
+            best_move = candidate.move;
+        }
+    }
+    remember(ply, 0, best, best >= window.beta ? Bound::Lower : Bound::Upper, best_move);
+    return best;
+}
+
+}  // namespace ferz::search
