@@ -24,8 +24,6 @@ inline int moves_to_win(int score) {
 }
 
 /// The table counts a win from its own position, and the search from the root.
-inline int shifted(int score, int plies) {
-    return is_decisive(score) ? score + (score > 0 ? plies : -plies) : score;
-}
+inline int shifted(int score, int plies) { return is_decisive(score) ? score + (score > 0 ? plies : -plies) : score; }
 
 }  // namespace ferz::search
