@@ -16,7 +16,7 @@ command -v npm >/dev/null || build_packages+=(npm)
 # Other programs that the tests run or compare with.
 # shellcheck disable=SC2034
 test_packages=(chromium pgn-extract python3 python3-distributed git dpkg-dev file man-db zsh fish)
-sanitize_packages=(clang-19 libclang-rt-19-dev)
+sanitize_packages=(clang-19 libclang-rt-19-dev libmimalloc2.0)
 
 is_debian_12() {
     grep -qsx 'ID=debian' /etc/os-release && grep -qsx 'VERSION_ID="12"' /etc/os-release
@@ -63,7 +63,7 @@ configure() {
     fi
 }
 
-# Makes what follows use the build that the sanitized tests and the fuzzers share.
+# Makes what follows use the sanitized build.
 use_sanitized_build() {
     install_packages "${build_packages[@]}" "${sanitize_packages[@]}"
     build=$root/build-sanitize

@@ -4,6 +4,13 @@
 # Tests spend their time in these. Optimising any other would take longer than it saves.
 set(optimised ferz_grammar ferz_syntax ferz_sema ferz_ir ferz_interp ferz_passes ferz_runtime ferz_search)
 
+# Clang takes a sixth less time with this allocator.
+find_library(MIMALLOC libmimalloc.so.2)
+set(launcher "")
+if(MIMALLOC)
+    set(launcher env MIMALLOC_LARGE_OS_PAGES=1 LD_PRELOAD=${MIMALLOC})
+endif()
+
 function(ferz_compiled_targets folder result)
     get_property(targets DIRECTORY ${folder} PROPERTY BUILDSYSTEM_TARGETS)
     set(found)
@@ -32,7 +39,7 @@ function(ferz_sanitize target)
         -w)
     target_link_options(${target} PRIVATE -fsanitize=address,undefined)
     # ccache cannot keep what uses a precompiled header.
-    set_target_properties(${target} PROPERTIES CXX_COMPILER_LAUNCHER "")
+    set_target_properties(${target} PROPERTIES CXX_COMPILER_LAUNCHER "${launcher}")
 endfunction()
 
 function(ferz_precompiled name)
@@ -55,8 +62,10 @@ foreach(target ${targets})
     if(target MATCHES "_tests$")
         target_precompile_headers(${target} REUSE_FROM ferz_test_headers)
     else()
-        # What guides libFuzzer. Its tracing of comparisons would slow the tests, so dictionaries stand in for it.
-        target_compile_options(${target} PRIVATE -fsanitize-coverage=inline-8bit-counters,pc-table)
+        if(FERZ_FUZZ)
+            # What guides libFuzzer. Its tracing of comparisons is slow, so dictionaries stand in for it.
+            target_compile_options(${target} PRIVATE -fsanitize-coverage=inline-8bit-counters,pc-table)
+        endif()
         if(NOT target STREQUAL ferz_grammar)
             target_precompile_headers(${target} REUSE_FROM ferz_headers)
         endif()
