@@ -12,7 +12,7 @@ std::string loaded_builds();
 /// The build id of LLVM's library, or of the program that LLVM is linked into.
 std::string llvm_build();
 
-/// Object files in the cache folder. The cache is only ever a saving: no failure to read or write it is an error.
+/// Object files, or packed rules, in the cache folder. It is only ever a saving: no failure to use it is an error.
 class CacheEntry {
 public:
     /// `key` is all that the code depends on.

@@ -228,7 +228,7 @@ private:
     void time_compiling(const std::string& measure, bool use_cache) {
         add({.measure = measure, .unit = "s"}, [&] {
             const Clock::time_point started = Clock::now();
-            const LoadedGame loaded(load_rules(source_, arguments_.settings()), options(use_cache));
+            const LoadedGame loaded(compile_rules(source_, arguments_.settings()), options(use_cache));
             return seconds_since(started);
         });
     }
@@ -242,7 +242,7 @@ private:
         const int depth = choose_depth(loaded_.game(), lines_[0], counting, nullptr);
         add({.measure = "memory", .unit = "MB", .depth = depth}, [&] {
             reset_peak_memory();
-            const LoadedGame loaded(load_rules(source_, arguments_.settings()), options(false));
+            const LoadedGame loaded(compile_rules(source_, arguments_.settings()), options(false));
             perft(loaded.game(), lines_[0].position(), depth, counting);
             return peak_megabytes().value_or(0);
         });

@@ -3,6 +3,8 @@
 #include <chrono>
 
 #include "compiler/interp/interpreter.h"
+#include "compiler/ir/archive.h"
+#include "compiler/jit/object_cache.h"
 #include "compiler/sema/compile.h"
 #include "stdlib/embedded.h"
 #include "tools/ferz/diagnostics.h"
@@ -21,12 +23,31 @@ std::vector<ShippedGame> shipped_games() {
     return games;
 }
 
-Rules load_rules(const std::string& game, const Settings& settings) {
+Rules compile_rules(const std::string& game, const Settings& settings) {
     sema::Compilation compilation = sema::compile(game, settings);
     if (!compilation.game) {
         throw RulesError(std::move(compilation.diagnostics));
     }
     return std::make_shared<const ir::Game>(std::move(*compilation.game));
+}
+
+Rules load_rules(const std::string& game, const Settings& settings) {
+    const std::optional<std::filesystem::path> folder = jit::default_cache();
+    if (!folder || stdlib::find_game(game) == nullptr) {
+        return compile_rules(game, settings);
+    }
+    // All of a shipped game's sources are in the program, so the build ids stand for them.
+    std::vector<std::string> key{"rules", jit::loaded_builds(), game};
+    for (const auto& [name, value] : settings) {
+        key.insert(key.end(), {name, value});
+    }
+    const jit::CacheEntry entry(*folder, key);
+    if (const auto packed = entry.load()) {
+        return std::make_shared<const ir::Game>(ir::unpack(packed->at(0)));
+    }
+    Rules rules = compile_rules(game, settings);
+    entry.store({ir::pack(*rules)});
+    return rules;
 }
 
 jit::Options jit_options(const BackendOptions& options) {

@@ -46,6 +46,8 @@ struct ShippedGame {
 std::vector<ShippedGame> shipped_games();
 
 /// Runs the front end on a shipped game's name or a file's path. Throws what `report` prints.
+Rules compile_rules(const std::string& game, const Settings& settings = {});
+/// The same rules; a shipped game's come from the cache, where they can.
 Rules load_rules(const std::string& game, const Settings& settings = {});
 
 /// Rules together with the back end that runs them. Moving it leaves `game()` where it is.

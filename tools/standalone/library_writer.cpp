@@ -4,13 +4,13 @@
 
 #include <algorithm>
 
+#include "compiler/ir/archive.h"
 #include "compiler/jit/portable_code.h"
 #include "runtime/input_error.h"
 #include "runtime/text.h"
 #include "tools/ferz/files.h"
 #include "tools/standalone/contents.h"
 #include "tools/standalone/linker.h"
-#include "tools/standalone/rules_archive.h"
 
 // The runtime as one relocatable object, and the text of ferz/board.h; see embedded.cpp.in.
 extern "C" const char ferz_runtime_object[], ferz_runtime_object_end[], ferz_board_header[];
@@ -117,6 +117,12 @@ std::string contents_source(const std::string& packed, const std::vector<jit::Po
            "ferz_native_versions[] = {" + rows + "{0}};\n";
 }
 
+std::string packed_for_play(ir::Game game) {
+    game.sources.clear();
+    game.tests.clear();
+    return ir::pack(game);
+}
+
 }  // namespace
 
 WrittenLibrary write_library(const ir::Game& game, const std::optional<jit::Options>& native,
@@ -125,7 +131,7 @@ WrittenLibrary write_library(const ir::Game& game, const std::optional<jit::Opti
     const auto versions = native ? jit::portable_code(game, *native) : std::vector<jit::PortableCode>();
 
     Linker linker;
-    linker.add_input(".c", contents_source(pack(game), versions));
+    linker.add_input(".c", contents_source(packed_for_play(game), versions));
     linker.add_input(".o", {ferz_runtime_object, ferz_runtime_object_end});
     for (const jit::PortableCode& version : versions) {
         written.levels.push_back(version.level);

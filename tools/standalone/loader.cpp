@@ -1,9 +1,9 @@
 // The one part of a game's own library that libferz lacks: it opens the game that is built in.
 
 #include "compiler/interp/interpreter.h"
+#include "compiler/ir/archive.h"
 #include "tools/capi/core/handles.h"
 #include "tools/standalone/contents.h"
-#include "tools/standalone/rules_archive.h"
 
 namespace ferz::standalone {
 namespace {
@@ -61,7 +61,7 @@ public:
     }
 
 private:
-    ir::Game rules_ = unpack({ferz_packed_rules, ferz_packed_size});
+    ir::Game rules_ = ir::unpack({ferz_packed_rules, ferz_packed_size});
     interp::Interpreter interpreter_{rules_};
     runtime::Game game_;
     search::Effort effort_;

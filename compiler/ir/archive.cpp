@@ -1,4 +1,4 @@
-#include "tools/standalone/rules_archive.h"
+#include "compiler/ir/archive.h"
 
 #include <cereal/archives/binary.hpp>
 #include <cereal/types/array.hpp>
@@ -79,25 +79,19 @@ void load(Archive& archive, Expressions& exprs) {
     }
 }
 
-}  // namespace ferz::ir
-
-namespace ferz::standalone {
-
-std::string pack(ir::Game game) {
-    game.sources.clear();
-    game.tests.clear();
+std::string pack(const Game& game) {
     std::ostringstream bytes;
     cereal::BinaryOutputArchive archive(bytes);
     archive(game);
     return bytes.str();
 }
 
-ir::Game unpack(std::string_view bytes) {
+Game unpack(std::string_view bytes) {
     std::istringstream stream{std::string(bytes)};
     cereal::BinaryInputArchive archive(stream);
-    ir::Game game;
+    Game game;
     archive(game);
     return game;
 }
 
-}  // namespace ferz::standalone
+}  // namespace ferz::ir
