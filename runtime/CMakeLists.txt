@@ -1,3 +1,4 @@
-foreach(folder text files game notation jobs solve count play batch stats eval variant search train study protocols)
+foreach(folder text files game notation jobs solve problems count resume compare play batch stats eval variant search
+        train study protocols)
     add_subdirectory(${folder})
 endforeach()

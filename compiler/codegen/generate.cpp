@@ -42,13 +42,16 @@ public:
             play_lanes(part);
             return;
         }
-        TermEmitter emitter(functions_, builder_, part.lanes, [&](ir::VariableId id) { return load(id, part.lanes); });
         Value* first = function->getArg(2);
         Value* second = function->getArg(3);
+        if (part.kind == Kind::CountAfter || part.kind == Kind::SumAfter) {
+            builder_.CreateRet(
+                total_after(part, first, second, part.kind == Kind::CountAfter ? function->getArg(4) : nullptr));
+            return;
+        }
+        TermEmitter emitter(functions_, builder_, 1, [&](ir::VariableId id) { return load(id); });
         if (part.kind == Kind::Make) {
             make(emitter, program_.make[part.index], first, second);
-        } else if (part.kind == Kind::CountAfter || part.kind == Kind::SumAfter) {
-            builder_.CreateRet(total_after(emitter, part, first, second));
         } else if (part.kind == Kind::List) {
             builder_.CreateRet(
                 emit_list(emitter, program_.terms, program_.list[part.index], first, second, target_.compresses));
@@ -69,6 +72,8 @@ private:
 
     llvm::FunctionType* type(Kind kind) {
         switch (kind) {
+            case Kind::CountAfter:
+                return signature(word_, {pointer_, word_, pointer_});
             case Kind::Make:
                 return signature(void_, {word_, pointer_});
             case Kind::ListGroups:
@@ -102,7 +107,7 @@ private:
     }
 
     /// A variable of the position given to the entry point, the same in every lane.
-    Words load(ir::VariableId id, int lanes) {
+    Words load(ir::VariableId id, int lanes = 1) {
         Words value = position_.load(state_, id);
         for (Value*& word : value) {
             word = Bitboards(builder_, game_.board, lanes).broadcast(word);
@@ -135,7 +140,7 @@ private:
     void formula(const std::string& name, std::optional<TermId> term, llvm::Type* result) {
         if (term) {
             begin(name, signature(result, {}));
-            TermEmitter emitter(functions_, builder_, 1, [&](ir::VariableId id) { return load(id, 1); });
+            TermEmitter emitter(functions_, builder_, 1, [&](ir::VariableId id) { return load(id); });
             builder_.CreateRet(builder_.CreateZExtOrTrunc(emitter.scalar(*term), result));
         }
     }
@@ -145,7 +150,9 @@ private:
             return;
         }
         const llvm::SmallVector<Value*> arguments(llvm::make_pointer_range(begin(name(kind), type(kind))->args()));
-        for_player(load(game_.turn, 1)[0], [&](std::size_t player) {
+        const int lanes = kind == Kind::CountAfter ? target_.lanes : 1;
+        Value* turn = PositionWords(builder_, game_, lanes).load(state_, game_.turn)[0];
+        for_player(lanes == 1 ? turn : builder_.CreateExtractElement(turn, std::uint64_t{0}), [&](std::size_t player) {
             llvm::CallInst* call = builder_.CreateCall(part_for(kind, player), arguments);
             call->setTailCall();
             builder_.CreateRet(kind == Kind::Make ? nullptr : call);
@@ -255,7 +262,7 @@ private:
         Value* index = builder_.CreateZExt(function->getArg(3), word_);
         for_player(function->getArg(2), [&](std::size_t player) {
             TermEmitter emitter(functions_, builder_, 1, [&](ir::VariableId id) {
-                return game_[id].follows_pieces() ? sets.both(load(id, 1), kept) : load(id, 1);
+                return game_[id].follows_pieces() ? sets.both(load(id), kept) : load(id);
             });
             emitter.bind(0, sets.square(index), index);
             position_.store_set(function->getArg(5), builder_.getInt64(0), emitter.value(program_.attackers[player]));
@@ -354,7 +361,12 @@ private:
         return sum;
     }
 
-    Value* total_after(TermEmitter& emitter, Part part, Value* moves, Value* size) {
+    /// Without `parents`, all the moves are of one position.
+    Value* total_after(Part part, Value* moves, Value* size, Value* parents) {
+        PositionWords rows(builder_, game_, part.lanes);
+        TermEmitter emitter(functions_, builder_, part.lanes, [&](ir::VariableId id) {
+            return parents != nullptr ? rows.load(state_, id) : load(id, part.lanes);
+        });
         Bitboards& sets = emitter.sets;
         TermEmitter::Cell total(builder_, {sets.number(0)});
         TermEmitter::Cell done(builder_, {builder_.getInt64(0)});
@@ -364,6 +376,12 @@ private:
             if (target_.lanes == 1) {
                 bind_move(emitter, builder_.CreateLoad(word_, first));
             } else {
+                if (parents != nullptr) {
+                    Value* lanes = builder_.CreateAlignedLoad(sets.word_type()->getWithNewBitWidth(8),
+                                                              builder_.CreateGEP(builder_.getInt8Ty(), parents, at),
+                                                              llvm::Align(1));
+                    rows.read_from_lanes(builder_.CreateZExt(lanes, sets.word_type()));
+                }
                 emitter.active = builder_.CreateICmpSLT(builder_.CreateStepVector(sets.word_type()),
                                                         sets.broadcast(builder_.CreateSub(size, at)));
                 bind_move(emitter, builder_.CreateMaskedLoad(sets.word_type(), first, llvm::Align(8), emitter.active,

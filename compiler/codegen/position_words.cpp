@@ -4,6 +4,20 @@
 
 namespace ferz::codegen {
 
+llvm::Value* PositionWords::load_word(llvm::Value* position, int word) {
+    llvm::Value* row = builder_.CreateAlignedLoad(word_type_, address(position, word), llvm::Align(8));
+    if (source_lanes_ == nullptr) {
+        return row;
+    }
+    // LLVM makes one permutation of this.
+    llvm::Value* permuted = llvm::PoisonValue::get(word_type_);
+    for (unsigned lane = 0; lane < llvm::cast<llvm::FixedVectorType>(word_type_)->getNumElements(); ++lane) {
+        llvm::Value* source = builder_.CreateExtractElement(source_lanes_, lane);
+        permuted = builder_.CreateInsertElement(permuted, builder_.CreateExtractElement(row, source), lane);
+    }
+    return permuted;
+}
+
 void PositionWords::copy(llvm::Value* to, llvm::Value* from) {
     builder_.CreateMemCpyInline(to, llvm::Align(8), from, llvm::Align(8), builder_.getInt64(8ULL * layout_.words));
 }

@@ -18,9 +18,9 @@ public:
           word_type_(Bitboards(builder, game.board, lanes).word_type()) {}
 
     int size() const { return layout_.words; }
-    llvm::Value* load_word(llvm::Value* position, int word) {
-        return builder_.CreateAlignedLoad(word_type_, address(position, word), llvm::Align(8));
-    }
+    llvm::Value* load_word(llvm::Value* position, int word);
+    /// From now on, each lane loads from the lane that `lanes` gives it.
+    void read_from_lanes(llvm::Value* lanes) { source_lanes_ = lanes; }
 
     void copy(llvm::Value* to, llvm::Value* from);
     Words load(llvm::Value* position, ir::VariableId id);
@@ -45,6 +45,7 @@ private:
     const ir::Game& game_;
     const ir::Layout layout_;
     llvm::Type* word_type_;
+    llvm::Value* source_lanes_ = nullptr;
 };
 
 }  // namespace ferz::codegen

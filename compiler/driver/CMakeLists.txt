@@ -1,1 +1,1 @@
-ferz_library(ferz_driver ferz_sema ferz_interp ferz_jit ferz_variant ferz_count ferz_proofs ferz_solve ferz_play)
+ferz_library(ferz_driver ferz_sema ferz_interp ferz_jit ferz_variant ferz_resume ferz_proofs ferz_solve ferz_play)

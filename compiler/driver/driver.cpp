@@ -20,7 +20,7 @@ namespace {
 
 /// A game's proofs of dead positions take seconds in all, and never change.
 interp::VerdictStore cached_verdicts(const Rules& rules, const Options& options) {
-    const std::optional<std::filesystem::path> folder = options.use_cache ? jit::default_cache() : std::nullopt;
+    const std::optional<std::filesystem::path> folder = jit_options(options).cache;
     if (!folder) {
         return {};
     }

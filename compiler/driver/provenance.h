@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/jobs/job_text.h"
+#include "runtime/resume/job_text.h"
 
 namespace ferz::driver {
 

@@ -4,7 +4,7 @@
 
 #include "compiler/ir/printer.h"
 #include "compiler/proofs/proofs.h"
-#include "runtime/jobs/job_text.h"
+#include "runtime/jobs/digest.h"
 #include "runtime/solve/table_service.h"
 #include "runtime/text/text.h"
 

@@ -97,8 +97,9 @@ private:
         std::copy_n(frame(context, state).make(move), program(context).layout.words, next);
     }
 
+    /// With one lane, the rows are one position.
     static std::uint64_t count_after(const void* context, const ferz_word* state, const ferz_move* moves,
-                                     std::size_t size) {
+                                     std::size_t size, const std::uint8_t* /*parents*/) {
         Frame<Words>& outer = frame(context, state);
         Tally tally;
         for (std::size_t i = 0; i < size; ++i) {

@@ -60,6 +60,17 @@ struct Action : runtime::Action {
     ExprId capturing = ExprId::none;
     /// In a set that is folded: what each move gives.
     ExprId measure = ExprId::none;
+
+    /// The squares that each choice is among.
+    std::vector<ExprId> domains() const {
+        std::vector<ExprId> found;
+        for (const Statement& statement : statements) {
+            if (statement.kind == Statement::Kind::Choose) {
+                found.push_back(statement.value);
+            }
+        }
+        return found;
+    }
 };
 
 /// One player's moves at one level of legality. No set depends on itself through CanMove or CountMoves; one may

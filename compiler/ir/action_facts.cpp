@@ -18,16 +18,6 @@ bool is_choice(const Game& game, ExprId id, std::optional<int> choice) {
     return game[id].op == Op::Choice && game[id].value == choice;
 }
 
-std::vector<ExprId> domains_of(const Action& action) {
-    std::vector<ExprId> domains;
-    for (const Statement& statement : action.statements) {
-        if (statement.kind == Effect::Choose) {
-            domains.push_back(statement.value);
-        }
-    }
-    return domains;
-}
-
 /// The values that a number may have after the action, given those before. All of its range, if it is calculated.
 std::set<std::int64_t> values_after(const Game& game, const Action& action, VariableId id, std::set<std::int64_t> now) {
     std::vector<std::set<std::int64_t>> by_moment{now};
@@ -151,7 +141,7 @@ private:
         }
         for (const ActionId id : game_[game_[player].moves].actions) {
             const std::optional<KindId> kind = game_[id].piece;
-            const std::vector<ExprId> domains = domains_of(game_[id]);
+            const std::vector<ExprId> domains = game_[id].domains();
             if (kind && domains.size() >= 2 && game_[domains[1]].op == Op::Walk &&
                 game_[domains[1]].operands[1] == paths[slot(*kind)] && !facts_.actions[slot(id)].lands) {
                 pieces[slot(*kind)].lands = false;
@@ -214,7 +204,7 @@ private:
             return false;
         }
         bool gains = false;
-        visit(game_, domains_of(action)[std::max(from.value, to.value)], [&](ExprId id) {
+        visit(game_, action.domains()[std::max(from.value, to.value)], [&](ExprId id) {
             const Expr& part = game_[id];
             if (part.op == Op::Walk && is_choice(game_, part.operands[0], std::min(from.value, to.value)) &&
                 tree_sizes_[slot(part.operands[1])] < largest_path) {
@@ -228,7 +218,7 @@ private:
 
     /// The squares on which a Move may lift such a piece. A Require that a fixed square hold something else counts.
     static bool may_lift(const Game& game, const Action& action, ExprId source, PlayerId player, KindId kind) {
-        const ExprId domain = game[source].op == Op::Choice ? domains_of(action)[game[source].value] : source;
+        const ExprId domain = game[source].op == Op::Choice ? action.domains()[game[source].value] : source;
         const Squares squares = Supposition(game, player, kind).subjects(domain);
         if (squares.size() != 1) {
             return !squares.empty();
@@ -358,7 +348,7 @@ std::vector<ExprId> ordinary_paths(const Game& game, PlayerId player) {
     std::vector<ExprId> paths(game.kinds.size(), ExprId::none);
     for (const ActionId id : game[game[player].moves].actions) {
         const Action& action = game[id];
-        const std::vector<ExprId> domains = domains_of(action);
+        const std::vector<ExprId> domains = action.domains();
         if (!action.piece || paths[slot(*action.piece)] != ExprId::none || action.from != 0 || action.to != 1 ||
             game[domains[1]].op != Op::Walk || !is_choice(game, game[domains[1]].operands[0], 0)) {
             continue;

@@ -79,12 +79,7 @@ std::vector<Leaps> free_leaps(Context& context, const ir::Action& reply, const T
         !is_plain_move(context, reply, action, static_cast<int>(action.moments().size()), threat.royals)) {
         return {};
     }
-    std::vector<ir::ExprId> domains;
-    for (const ir::Statement& statement : reply.statements) {
-        if (statement.kind == Kind::Choose) {
-            domains.push_back(statement.value);
-        }
-    }
+    const std::vector<ir::ExprId> domains = reply.domains();
     const TermId origins = action.term(domains[0]);
     const TermId empty = terms.negate(occupied(terms, context.present));
     std::vector<Leaps> leaps;

@@ -1,2 +1,2 @@
-ferz_library(ferz_count ferz_notation ferz_jobs)
+ferz_library(ferz_count ferz_game ferz_jobs)
 set_source_files_properties(perft.cpp playouts.cpp PROPERTIES COMPILE_OPTIONS -O2)

@@ -11,6 +11,7 @@
 #include <system_error>
 #include <thread>
 
+#include "runtime/count/move_batch.h"
 #include "runtime/count/perft_table.h"
 
 namespace ferz::runtime {
@@ -30,12 +31,15 @@ public:
           bulk_(options.bulk),
           cancel_(options.cancel),
           table_(table),
-          plies_(depth + 1, {.next = game.blank()}) {}
+          turn_(game.field(game.description().turn)),
+          plies_(depth + 1, {.next = game.blank()}),
+          batches_(game.description().players.size(), MoveBatch(game_)) {}
 
     PerftCount count(const PerftTask& task) {
         check_cancel();
         checksum_ = 0;
-        const std::uint64_t nodes = count(task.position.data(), task.depth);
+        std::uint64_t nodes = count(task.position.data(), task.depth);
+        add(nodes, finish_batches());
         return {nodes, bulk_ ? 0 : checksum_};
     }
 
@@ -51,6 +55,7 @@ private:
         }
     }
 
+    /// What waits in a batch is counted by a later call, or by `finish_batches`.
     std::uint64_t count(const ferz_word* state, int depth) {
         if (table_ == nullptr || depth < 2) {
             return depth == 0 ? leaf(state) : expand(state, depth);
@@ -59,6 +64,7 @@ private:
         std::uint64_t nodes = 0;
         if (!table_->find(key, nodes)) {
             nodes = expand(state, depth);
+            add(nodes, finish_batches());
             table_->insert(key, nodes);
         }
         return nodes;
@@ -73,15 +79,25 @@ private:
         return 1;
     }
 
+    /// Gives the leaves that are not yet counted.
+    std::uint64_t finish_batches() {
+        std::uint64_t nodes = 0;
+        for (MoveBatch& batch : batches_) {
+            nodes += batch.finish();
+        }
+        return nodes;
+    }
+
     std::uint64_t expand(const ferz_word* state, int depth) {
+        if (bulk_ && depth == 2) {
+            MoveBatch& batch = batches_[turn_.read(state)];
+            batch.add(state);
+            return batch.full() ? batch.finish() : 0;
+        }
         MoveList& moves = plies_[depth].moves;
         moves.fill(game_, state);
-        if (bulk_ && depth <= 2) {
-            return depth == 1 || moves.empty() ? moves.size()
-                                               : game_.count_after(game_.context, state, moves.begin(), moves.size());
-        }
         if (depth == 1) {
-            checksum_ += game_.sum_after(game_.context, state, moves.begin(), moves.size());
+            checksum_ += bulk_ ? 0 : game_.sum_after(game_.context, state, moves.begin(), moves.size());
             return moves.size();
         }
         check_cancel();
@@ -98,7 +114,10 @@ private:
     bool bulk_;
     const std::atomic<bool>* cancel_;
     PerftTable* table_;
+    NumberField turn_;
     std::vector<Ply> plies_;
+    /// By the player to move.
+    std::vector<MoveBatch> batches_;
     std::uint64_t checksum_ = 0;
 };
 

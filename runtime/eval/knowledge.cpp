@@ -4,8 +4,6 @@
 #include <cmath>
 #include <span>
 
-#include "runtime/notation/fen.h"
-
 namespace ferz::search {
 namespace {
 
@@ -327,7 +325,7 @@ bool most_actions_yield(const runtime::Description& description) {
 
 }  // namespace
 
-Knowledge::Knowledge(const Game& game, Effort effort)
+Knowledge::Knowledge(const Game& game, const Position& start, Effort effort)
     : game(game),
       facts(game.description().facts),
       pieces(game.description()),
@@ -335,7 +333,6 @@ Knowledge::Knowledge(const Game& game, Effort effort)
       rewards_tempo_(facts.alternates && !has_compulsory_moves && !facts.bare_player_wins) {
     const runtime::Description& description = game.description();
     const bool thorough = effort == Effort::Thorough;
-    const Position start = runtime::start_position(game);
     const std::vector<bool> royal = find_royals(*this, start);
     survey = survey_games(game, pieces, start, thorough ? 40 : 6);
     const Movement movement = probe_movement(game, pieces, survey, royal, thorough ? 4000 : 300);

@@ -84,7 +84,7 @@ enum class Effort : std::uint8_t { Glance, Thorough };
 /// same knowledge.
 struct Knowledge {
     /// `game` must outlive this.
-    Knowledge(const Game& game, Effort effort);
+    Knowledge(const Game& game, const Position& start, Effort effort);
 
     const SquareFacts& at(Piece piece, Square square) const { return squares[pieces.index(piece, square)]; }
     const KindFacts& operator[](KindId kind) const { return kinds[slot(kind)]; }

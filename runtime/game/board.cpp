@@ -82,11 +82,11 @@ std::optional<Square> Board::take_square(std::string_view& text) const {
         std::optional<Square> longest;
         for (const Square square : squares) {
             const std::string& own = names[slot(square)];
-            if (!text.starts_with(own.front())) {
+            if (!text.starts_with(own)) {
                 continue;
             }
             const bool ends_there = own.size() >= text.size() || !is_digit(own.back()) || !is_digit(text[own.size()]);
-            if (text.starts_with(own) && ends_there && (!longest || own.size() > names[slot(*longest)].size())) {
+            if (ends_there && (!longest || own.size() > names[slot(*longest)].size())) {
                 longest = square;
             }
         }

@@ -27,9 +27,10 @@ struct NumberField {
     ferz_word mask = 0;
     std::int64_t least = 0;
 
-    std::int64_t read(const Position& position) const {
-        return least + static_cast<std::int64_t>((position.data()[word] >> shift) & mask);
+    std::int64_t read(const ferz_word* state) const {
+        return least + static_cast<std::int64_t>((state[word] >> shift) & mask);
     }
+    std::int64_t read(const Position& position) const { return read(position.data()); }
 };
 
 /// The C interface to a game, with types. Threads may share one.

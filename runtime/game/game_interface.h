@@ -74,8 +74,11 @@ typedef struct ferz_game {
     uint64_t (*count)(const void* context, const ferz_word* state);
     /* Writes the position after a legal move. `next` does not overlap `state`. */
     void (*make)(const void* context, const ferz_word* state, ferz_move move, ferz_word* next);
-    /* The sum of `count` over the positions after these legal moves. */
-    uint64_t (*count_after)(const void* context, const ferz_word* state, const ferz_move* moves, size_t size);
+    /* The sum of `count` over the positions after these legal moves. `rows` has a row for each word of a position, with
+     * a word for each lane. `parents` gives each move's lane, and is read on to a multiple of `lanes`. The first lane's
+     * player is to move in all of them. */
+    uint64_t (*count_after)(const void* context, const ferz_word* rows, const ferz_move* moves, size_t size,
+                            const uint8_t* parents);
     /* Makes each of these legal moves, and gives the wrapping sum of all the words of the positions after them. */
     ferz_word (*sum_after)(const void* context, const ferz_word* state, const ferz_move* moves, size_t size);
     /* Null unless it was asked for. Plays a uniformly random move, or a few, in each of `lanes` games. `rows` has a

@@ -1,1 +1,1 @@
-ferz_library(ferz_jobs ferz_notation Threads::Threads)
+ferz_library(ferz_jobs ferz_text Threads::Threads)

@@ -14,7 +14,7 @@
 #include <cstring>
 #include <optional>
 
-#include "runtime/jobs/job_text.h"
+#include "runtime/jobs/digest.h"
 #include "runtime/text/input_error.h"
 #include "runtime/text/text.h"
 

@@ -1,5 +1,6 @@
 #include "runtime/notation/fen.h"
 
+#include "runtime/game/procedures.h"
 #include "runtime/notation/fen_board.h"
 #include "runtime/notation/fen_extras.h"
 #include "runtime/notation/fen_fields.h"
@@ -10,29 +11,15 @@
 namespace ferz::runtime {
 namespace {
 
-void run(const Game& game, const PerPlayer<ProcedureId>& procedures, Position& position) {
-    if (const char* refusal = game.run(position, procedures[slot(game.turn(position))])) {
-        throw InputError(*refusal != '\0' ? refusal : "a requirement of the rules does not hold");
-    }
-}
-
 Position read_state(const Game& game, const FenWords& fen, bool is_start = false) {
     Position position = game.blank();
     read_board(game, fen.board, position);
     read_hands(game, fen.hands, position);
     game.set(position, game.description().turn, static_cast<std::int64_t>(fen.turn));
-    run(game, game.description().on_load, position);
+    run_procedure(game, game.description().on_load, position);
     read_fields(game, fen, is_start, position);
     read_extras(game, fen.extras, position);
     return position;
-}
-
-void check_invariants(const Game& game, const Position& position) {
-    for (const Invariant& invariant : game.description().invariants[slot(game.turn(position))]) {
-        if (!game.evaluate(position, invariant.broken).empty()) {
-            throw InputError(invariant.message);
-        }
-    }
 }
 
 std::string text_of(const Description& description, const FenWords& fen) {
@@ -60,7 +47,7 @@ Position start_position(const Game& game) {
     const Description& description = game.description();
     try {
         Position position = read_state(game, split_fen(description, description.start), true);
-        run(game, description.on_start, position);
+        run_procedure(game, description.on_start, position);
         check_invariants(game, position);
         return position;
     } catch (const InputError& error) {
@@ -94,12 +81,6 @@ std::string write_fen(const Game& game, const Position& position, const Notation
         fen.extras = write_extras(game, restored.value_or(game.blank()), position);
     }
     return text_of(game.description(), fen);
-}
-
-Position after_null_move(const Game& game, Position position) {
-    run(game, game.description().on_null_move, position);
-    check_invariants(game, position);
-    return position;
 }
 
 }  // namespace ferz::runtime

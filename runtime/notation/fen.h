@@ -16,9 +16,6 @@ Position read_fen(const Game& game, std::string_view fen);
 /// Holds the whole state: `read_fen` gives the same words back. Another notation holds only what its fields do.
 std::string write_fen(const Game& game, const Position& position, const Notation* notation = nullptr);
 
-/// The turn passes with no move, as records allow. Throws InputError if that makes the position impossible.
-Position after_null_move(const Game& game, Position position);
-
 /// The piece as FEN writes it, without layer and mark signs: `K`, `+p`, `gK`.
 std::string piece_text(const Description& description, Piece piece);
 

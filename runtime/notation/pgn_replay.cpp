@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "runtime/game/procedures.h"
 #include "runtime/notation/fen.h"
 #include "runtime/notation/move_style.h"
 #include "runtime/notation/pgn.h"

@@ -2,8 +2,8 @@
 
 #include <bit>
 
+#include "runtime/game/procedures.h"
 #include "runtime/jobs/cancelled.h"
-#include "runtime/notation/fen.h"
 #include "runtime/text/input_error.h"
 
 namespace ferz::solve {

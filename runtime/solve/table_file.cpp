@@ -7,7 +7,7 @@
 #include <filesystem>
 
 #include "runtime/files/files.h"
-#include "runtime/jobs/job_text.h"
+#include "runtime/jobs/digest.h"
 #include "runtime/text/input_error.h"
 #include "runtime/text/text.h"
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "runtime/jobs/job_text.h"
+#include "runtime/resume/job_text.h"
 #include "runtime/study/self_play.h"
 #include "runtime/text/input_error.h"
 #include "runtime/text/text.h"

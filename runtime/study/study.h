@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/jobs/job_text.h"
+#include "runtime/resume/job_text.h"
 #include "runtime/search/engine.h"
 #include "runtime/variant/variant.h"
 

@@ -6,9 +6,9 @@
 #include <filesystem>
 
 #include "runtime/files/files.h"
-#include "runtime/jobs/job_text.h"
 #include "runtime/jobs/workers.h"
 #include "runtime/notation/fen.h"
+#include "runtime/resume/job_text.h"
 #include "runtime/stats/sprt.h"
 #include "runtime/text/input_error.h"
 #include "runtime/text/text.h"

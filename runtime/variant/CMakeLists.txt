@@ -1,1 +1,1 @@
-ferz_library(ferz_variant ferz_eval)
+ferz_library(ferz_variant ferz_eval ferz_notation)

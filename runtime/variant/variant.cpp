@@ -3,6 +3,8 @@
 #include <mutex>
 #include <optional>
 
+#include "runtime/notation/fen.h"
+
 namespace ferz::runtime {
 
 struct Variant::State {
@@ -29,7 +31,8 @@ const Game& Variant::counting_game() const {
 const search::Knowledge& Variant::knowledge() const {
     const std::scoped_lock lock(state_->mutex);
     if (!state_->knowledge) {
-        state_->knowledge.emplace(game(), is_interpreted() ? search::Effort::Glance : search::Effort::Thorough);
+        state_->knowledge.emplace(game(), start_position(game()),
+                                  is_interpreted() ? search::Effort::Glance : search::Effort::Thorough);
         state_->knowledge->endgames = endgames();
     }
     return *state_->knowledge;

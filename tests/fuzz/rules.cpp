@@ -1,7 +1,7 @@
 #include "compiler/interp/effort.h"
 #include "compiler/passes/lower.h"
-#include "runtime/count/comparison.h"
-#include "runtime/count/random_play.h"
+#include "runtime/compare/comparison.h"
+#include "runtime/compare/random_play.h"
 #include "tests/fuzz/fuzzed.h"
 
 using namespace ferz;

@@ -1,1 +1,1 @@
-ferz_library(ferz_check ferz_driver ferz_play)
+ferz_library(ferz_check ferz_driver ferz_compare ferz_play)

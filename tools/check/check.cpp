@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "compiler/interp/effort.h"
-#include "runtime/count/random_play.h"
+#include "runtime/compare/random_play.h"
 #include "runtime/notation/fen.h"
 #include "runtime/notation/move_text.h"
 #include "tools/check/subject.h"

@@ -1,6 +1,6 @@
 #include "tools/check/subject.h"
 
-#include "runtime/count/random_play.h"
+#include "runtime/compare/random_play.h"
 
 namespace ferz::check {
 

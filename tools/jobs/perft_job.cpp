@@ -1,4 +1,4 @@
-#include "runtime/count/perft_job.h"
+#include "runtime/resume/perft_job.h"
 
 #include "compiler/driver/provenance.h"
 #include "runtime/notation/move_text.h"

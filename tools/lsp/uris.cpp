@@ -7,7 +7,7 @@
 
 #include "compiler/jit/jit.h"
 #include "runtime/files/files.h"
-#include "runtime/jobs/job_text.h"
+#include "runtime/jobs/digest.h"
 #include "runtime/text/text.h"
 
 namespace ferz::lsp {

@@ -1,1 +1,1 @@
-ferz_library(ferz_solving ferz_driver ferz_report)
+ferz_library(ferz_solving ferz_driver ferz_problems ferz_report)

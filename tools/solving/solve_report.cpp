@@ -2,9 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "runtime/game/procedures.h"
 #include "runtime/notation/fen.h"
 #include "runtime/notation/move_text.h"
-#include "runtime/solve/solution_text.h"
+#include "runtime/problems/solution_text.h"
 #include "runtime/text/text.h"
 
 namespace ferz::solving {

@@ -1,8 +1,8 @@
 // The answers of the solver and of tables, in words.
 #pragma once
 
+#include "runtime/problems/problem_file.h"
 #include "runtime/solve/position_value.h"
-#include "runtime/solve/problem_file.h"
 #include "runtime/solve/table_summary.h"
 #include "tools/report/json.h"
 

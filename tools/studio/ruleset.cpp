@@ -6,7 +6,7 @@
 
 #include "compiler/interp/interruption.h"
 #include "compiler/sema/compile.h"
-#include "runtime/jobs/job_text.h"
+#include "runtime/jobs/digest.h"
 #include "runtime/notation/fen.h"
 #include "runtime/text/input_error.h"
 #include "runtime/text/text.h"

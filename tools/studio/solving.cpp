@@ -7,7 +7,7 @@
 #include "runtime/jobs/cancelled.h"
 #include "runtime/jobs/cores.h"
 #include "runtime/notation/fen.h"
-#include "runtime/solve/solution_text.h"
+#include "runtime/problems/solution_text.h"
 #include "runtime/text/text.h"
 #include "tools/solving/forced_wins.h"
 #include "tools/solving/solve_report.h"

@@ -13,7 +13,7 @@
 #include <utility>
 
 #include "runtime/files/files.h"
-#include "runtime/jobs/job_text.h"
+#include "runtime/jobs/digest.h"
 #include "runtime/text/input_error.h"
 #include "runtime/text/text.h"
 #include "tools/studio/refusal.h"

@@ -3,9 +3,9 @@
 #include <stdexcept>
 
 #include "compiler/sema/compile.h"
-#include "runtime/count/comparison.h"
+#include "runtime/compare/comparison.h"
+#include "runtime/compare/random_play.h"
 #include "runtime/count/perft.h"
-#include "runtime/count/random_play.h"
 #include "runtime/notation/fen.h"
 #include "tests/support/false_facts.h"
 

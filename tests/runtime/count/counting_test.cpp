@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runtime/count/comparison.h"
+#include "runtime/compare/comparison.h"
 #include "runtime/count/perft.h"
 #include "runtime/notation/fen.h"
 #include "runtime/notation/move_text.h"
@@ -117,9 +117,8 @@ TEST(Comparison, NoticesEachKindOfFault) {
     EXPECT_THAT(difference([](ferz_game& t) { t.attackers = [](auto...) {}; }), HasSubstr("the attackers"));
     EXPECT_THAT(difference([](ferz_game& t) { t.count = [](auto, auto) { return std::uint64_t{7}; }; }),
                 HasSubstr("7 moves"));
-    EXPECT_THAT(
-        difference([](ferz_game& t) { t.count_after = [](auto, auto, auto, auto) { return std::uint64_t{7}; }; }),
-        HasSubstr("7 replies"));
+    EXPECT_THAT(difference([](ferz_game& t) { t.count_after = [](auto...) { return std::uint64_t{7}; }; }),
+                HasSubstr("7 replies"));
     EXPECT_THAT(difference([](ferz_game& t) { t.ending = t.threatened; }), HasSubstr("the ending"));
     EXPECT_THAT(difference([](ferz_game& t) { t.claim = t.threatened; }), HasSubstr("the claim"));
     EXPECT_THAT(difference([](ferz_game& t) { t.threatened = t.ending; }), HasSubstr("false threat"));

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "runtime/notation/fen.h"
 #include "runtime/notation/move_text.h"
 #include "runtime/play/referee.h"
 #include "runtime/search/engine_agent.h"
@@ -125,8 +126,9 @@ TEST(Search, HasAMoveHoweverSoonItIsStopped) {
 
 TEST(Search, BothBackEndsSearchTheSameTree) {
     const runtime::Variant& compiled = playable("chess");
-    const Knowledge glanced(compiled.game(), Effort::Glance);
-    const Knowledge interpreted(ferz::testing::shipped("chess"), Effort::Glance);
+    const Knowledge glanced(compiled.game(), runtime::start_position(compiled.game()), Effort::Glance);
+    const Knowledge interpreted(ferz::testing::shipped("chess"), runtime::start_position(compiled.game()),
+                                Effort::Glance);
     const auto run = [](const Knowledge& knowledge) {
         const Analysis analysis =
             Engine(knowledge, derive_weights(knowledge)).search(played(knowledge.game, "", "e4 d5"), {.depth = 4});

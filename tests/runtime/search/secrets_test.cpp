@@ -260,7 +260,7 @@ TEST(Chance, MovesAreDrawnByWeight) {
 
 TEST(Chance, TheSearchWeighsThrows) {
     const Game& game = written(wager);
-    const Knowledge knowledge(game, Effort::Glance);
+    const Knowledge knowledge(game, runtime::start_position(game), Effort::Glance);
     Engine engine(knowledge, derive_weights(knowledge), {.hash_megabytes = 1});
     const Analysis analysis = engine.search(played(game, ""), {.depth = 3, .lines = 2});
     EXPECT_EQ(runtime::move_text(game, analysis.best_move()), "bet1");

@@ -2,11 +2,12 @@
 
 #include <gmock/gmock.h>
 
+#include "runtime/game/procedures.h"
 #include "runtime/notation/fen.h"
 #include "runtime/notation/move_text.h"
 #include "runtime/notation/pgn.h"
-#include "runtime/solve/problem_file.h"
-#include "runtime/solve/solution_text.h"
+#include "runtime/problems/problem_file.h"
+#include "runtime/problems/solution_text.h"
 #include "runtime/text/text.h"
 #include "tests/runtime/solve/small_games.h"
 #include "tests/support/environment.h"

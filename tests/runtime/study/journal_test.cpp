@@ -1,9 +1,10 @@
 #include "runtime/jobs/journal.h"
+#include "runtime/notation/fen.h"
 
 #include <gmock/gmock.h>
 
-#include "runtime/count/perft_job.h"
-#include "runtime/jobs/job_text.h"
+#include "runtime/resume/job_text.h"
+#include "runtime/resume/perft_job.h"
 #include "runtime/study/driver.h"
 #include "runtime/text/input_error.h"
 #include "tests/support/playable.h"
@@ -101,7 +102,7 @@ TEST_F(Journals, HaveOneHolderAtATime) {
 
 TEST_F(Journals, TakeNoGamesFromAnotherEngine) {
     const Game& game = testing::playable(FERZ_SOURCE_DIR "/tests/samples/skirmish.ferz").game();
-    const search::Knowledge knowledge(game, search::Effort::Glance);
+    const search::Knowledge knowledge(game, runtime::start_position(game), search::Effort::Glance);
     const auto study_of = [&](int games) {
         return study::Study(knowledge, search::derive_weights(knowledge), testing::played(game, ""), {},
                             {.games = games, .nodes = 50});

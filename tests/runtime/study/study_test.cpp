@@ -36,7 +36,7 @@ Summary summary_of(const Study& study) {
 /// Rules given as text, on the interpreter.
 Summary summary_of(const std::string& text, const Plan& plan) {
     const runtime::Game& game = testing::written(text);
-    const search::Knowledge knowledge(game, search::Effort::Glance);
+    const search::Knowledge knowledge(game, runtime::start_position(game), search::Effort::Glance);
     return summary_of({knowledge, search::derive_weights(knowledge), testing::played(game, ""), {text}, plan});
 }
 

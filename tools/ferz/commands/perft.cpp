@@ -7,9 +7,9 @@
 
 #include "compiler/driver/provenance.h"
 #include "compiler/ir/game.h"
-#include "runtime/count/perft_job.h"
 #include "runtime/jobs/cores.h"
 #include "runtime/notation/move_text.h"
+#include "runtime/resume/perft_job.h"
 #include "tools/ferz/cluster.h"
 #include "tools/ferz/command.h"
 #include "tools/ferz/game_arguments.h"

@@ -2,8 +2,8 @@
 
 #include "compiler/driver/catalog.h"
 #include "compiler/driver/rules_tester.h"
-#include "runtime/count/comparison.h"
-#include "runtime/count/random_play.h"
+#include "runtime/compare/comparison.h"
+#include "runtime/compare/random_play.h"
 #include "tools/ferz/command.h"
 #include "tools/ferz/game_arguments.h"
 #include "tools/ferz/terminal.h"

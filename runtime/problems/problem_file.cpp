@@ -1,4 +1,4 @@
-#include "runtime/solve/problem_file.h"
+#include "runtime/problems/problem_file.h"
 
 #include <fmt/core.h>
 

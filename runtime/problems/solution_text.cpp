@@ -1,7 +1,8 @@
-#include "runtime/solve/solution_text.h"
+#include "runtime/problems/solution_text.h"
 
 #include <fmt/core.h>
 
+#include "runtime/game/procedures.h"
 #include "runtime/notation/fen.h"
 #include "runtime/notation/move_text.h"
 #include "runtime/notation/pgn.h"

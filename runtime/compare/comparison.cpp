@@ -1,12 +1,13 @@
-#include "runtime/count/comparison.h"
+#include "runtime/compare/comparison.h"
 
 #include <fmt/core.h>
 
 #include <array>
 #include <iterator>
 
+#include "runtime/compare/random_play.h"
 #include "runtime/count/lanes.h"
-#include "runtime/count/random_play.h"
+#include "runtime/count/move_batch.h"
 #include "runtime/game/random.h"
 #include "runtime/notation/fen.h"
 #include "runtime/notation/fen_extras.h"
@@ -195,26 +196,51 @@ std::vector<Move> sample(const MoveList& moves, std::uint64_t seed) {
     return chosen;
 }
 
-Fault compare_replies(const Game& tested, const Game& reference, const Position& position,
-                      const std::vector<Move>& moves) {
-    const ferz_game& table = tested.table();
-    std::uint64_t total = 0;
-    for (const Move& move : moves) {
-        const std::uint64_t replies =
-            reference.table().count(reference.table().context, reference.after(position, move).data());
-        const std::uint64_t counted = table.count_after(table.context, position.data(), &move, 1);
-        if (counted != replies) {
-            return fmt::format("{} replies to {} are counted, but there are {}", counted, describe(reference, move),
-                               replies);
-        }
-        total += replies;
+/// Some of a position's moves.
+struct Family {
+    const Position* position = nullptr;
+    std::span<const Move> moves;
+};
+
+std::uint64_t count_replies(const ferz_game& game, std::span<const Family> families) {
+    MoveBatch batch(game);
+    std::uint64_t sum = 0;
+    for (const Family& family : families) {
+        batch.add(family.position->data(), family.moves);
+        sum += batch.full() ? batch.finish() : 0;
     }
-    const std::uint64_t counted = table.count_after(table.context, position.data(), moves.data(), moves.size());
+    return sum + batch.finish();
+}
+
+Fault compare_replies(const Game& tested, const Record& record, const std::vector<Move>& moves) {
+    const Game& reference = record.game();
+    const ferz_game& table = tested.table();
+    std::vector<Family> families{{&record.position(), moves}};
+    // The player's last two moves share the lanes, each in its own position.
+    for (std::size_t ply = record.moves().size(); ply-- > 0 && families.size() < 3;) {
+        if (reference.turn(record.positions()[ply]) == reference.turn(record.position())) {
+            families.push_back({&record.positions()[ply], {&record.moves()[ply], 1}});
+        }
+    }
+    std::uint64_t total = 0;
+    for (const auto& [position, made] : families) {
+        for (const Move& move : made) {
+            const std::uint64_t replies =
+                reference.table().count(reference.table().context, reference.after(*position, move).data());
+            const std::uint64_t counted = count_replies(table, {{{position, {&move, 1}}}});
+            if (counted != replies) {
+                return fmt::format("{} replies to {} are counted, but there are {}", counted, describe(reference, move),
+                                   replies);
+            }
+            total += replies;
+        }
+    }
+    const std::uint64_t counted = count_replies(table, families);
     if (counted != total) {
         return fmt::format("{} replies to the moves together are counted, but there are {}", counted, total);
     }
     const auto sum = [&](const ferz_game& game) {
-        return game.sum_after(game.context, position.data(), moves.data(), moves.size());
+        return game.sum_after(game.context, record.position().data(), moves.data(), moves.size());
     };
     if (sum(table) != sum(reference.table())) {
         return "the positions made together differ";
@@ -274,7 +300,7 @@ std::optional<std::string> find_difference(const Game& tested, const Record& ref
     fault = fault ? fault : compare_outcomes(tested, game, position, !moves.empty());
     fault = fault ? fault : compare_successors(tested, game, position, moves);
     fault = fault ? fault : compare_lanes(tested, game, position, moves);
-    fault = fault ? fault : compare_replies(tested, game, position, sample(moves, game.hash(position)));
+    fault = fault ? fault : compare_replies(tested, reference, sample(moves, game.hash(position)));
     return fault ? fault : compare_repetition_claims(tested, reference);
 }
 

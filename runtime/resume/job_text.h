@@ -7,16 +7,9 @@
 #include <vector>
 
 #include "runtime/game/game.h"
-#include "runtime/jobs/journal.h"
+#include "runtime/jobs/digest.h"
 
 namespace ferz::runtime {
-
-/// The 64-bit FNV-1a hash, as 16 hexadecimal digits.
-std::string digest(std::string_view bytes);
-std::string digest(const Identity& identity);
-
-/// Writes `%`, control characters and those of `also` as `%XX`.
-std::string percent_escaped(std::string_view text, std::string_view also = "");
 
 /// A move's text as one word.
 std::string move_word(const Game& game, Move move);

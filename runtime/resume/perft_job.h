@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "runtime/count/perft.h"
-#include "runtime/jobs/job_text.h"
+#include "runtime/resume/job_text.h"
 
 namespace ferz::runtime {
 

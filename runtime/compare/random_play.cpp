@@ -1,4 +1,4 @@
-#include "runtime/count/random_play.h"
+#include "runtime/compare/random_play.h"
 
 #include <map>
 #include <random>

@@ -1,4 +1,4 @@
-#include "runtime/count/perft_job.h"
+#include "runtime/resume/perft_job.h"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,7 @@
 #include <chrono>
 
 #include "runtime/game/random.h"
-#include "runtime/jobs/job_text.h"
+#include "runtime/resume/job_text.h"
 #include "runtime/text/input_error.h"
 #include "runtime/text/text.h"
 

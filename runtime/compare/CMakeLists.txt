@@ -1,0 +1,1 @@
+ferz_library(ferz_compare ferz_count ferz_notation)

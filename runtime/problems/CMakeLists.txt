@@ -1,0 +1,1 @@
+ferz_library(ferz_problems ferz_solve ferz_notation)

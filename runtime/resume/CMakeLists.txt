@@ -1,0 +1,1 @@
+ferz_library(ferz_resume ferz_count ferz_notation)
