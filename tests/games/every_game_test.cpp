@@ -6,8 +6,8 @@
 
 #include "compiler/driver/catalog.h"
 #include "compiler/driver/rules_tester.h"
-#include "runtime/count/comparison.h"
-#include "runtime/count/random_play.h"
+#include "runtime/compare/comparison.h"
+#include "runtime/compare/random_play.h"
 #include "runtime/notation/fen.h"
 #include "tests/support/environment.h"
 #include "tests/support/false_facts.h"
