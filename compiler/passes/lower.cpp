@@ -80,7 +80,12 @@ private:
                 plans.push_back(in_stages ? select_stages(context_, plan(action)) : plan(action));
             }
         }
-        return build_loops(context_, plans, consumer, remarks);
+        const std::vector<TermId> shared = share_folds(context_, plans);
+        Block group = build_loops(context_, plans, consumer, remarks);
+        for (const TermId term : shared) {
+            group.body.insert(group.body.begin(), {.kind = Block::Kind::Compute, .term = term});
+        }
+        return group;
     }
 
     std::optional<Block> excess_loops(ir::MoveSetId more, ir::MoveSetId fewer) {

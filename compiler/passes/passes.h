@@ -40,6 +40,10 @@ std::optional<std::array<TermId, 2>> as_masks(Terms& terms, TermId condition, co
 /// case, in which they do not depend on it. Otherwise gives the plan as it is.
 std::vector<MovePlan> split_origins(Terms& terms, const MovePlan& plan);
 
+/// Gives the measures of all moves together that the plans' tests compare with, to be worked out once before the loops.
+/// Each is 0 where no move can ask for it.
+std::vector<TermId> share_folds(Context& context, std::vector<MovePlan>& plans);
+
 /// Arranges the plans of one player's actions into blocks for one consumer.
 /// If `remarks` is given, it gets the strategy of each action.
 Block build_loops(Context& context, const std::vector<MovePlan>& plans, Consumer consumer,

@@ -32,17 +32,22 @@ public:
         for (const std::string_view name : chain_variables) {
             assign(name, name == "origin" || name == "here" ? from : build_.nowhere());
         }
+        // Most pieces have one way only, which one search tells whole. The others need a search for each question.
+        const ExprId trail = build_.fold(ir::Type::Set, search_trail(), draft_.moment);
+        const ExprId branches = build_.some(build_.both(trail, from));
+        const ExprId occupied = build_.occupied(draft_.moment);
         if (measure_ != ExprId::none) {
-            assign("best", build_.fold(ir::Type::Int, search(build_.truth(true), measure_), draft_.moment));
+            const ExprId best = build_.fold(ir::Type::Int, search(build_.truth(true), measure_), draft_.moment);
+            assign("best", build_.select(branches, best, build_.number(0)));
         }
         const ir::MoveSetId answers = search(is_wanted(), answer());
         const auto ask = [&] { return build_.fold(ir::Type::Set, answers, draft_.moment); };
-        const ExprId to = *emitter_.choose(ask(), item_.span);
+        const ExprId to = *emitter_.choose(build_.select(branches, ask(), build_.without(trail, occupied)), item_.span);
         assign("goal", to);
 
         // Each round finds what the remaining chains share, and chooses among the first squares that they do not.
-        ExprId shared = build_.negate(ask());
-        for (ExprId is_open = build_.truth(true);;) {
+        ExprId shared = build_.select(branches, build_.negate(ask()), build_.both(trail, occupied));
+        for (ExprId is_open = branches;;) {
             assign("known", build_.either(shared, from));
             const ExprId forks = build_.select(is_open, ask(), from);
             if (draft_.choices == ir::max_choices) {
@@ -132,8 +137,21 @@ private:
         return build_.select(build_.some(read("goal")), of_goal, read("here"));
     }
 
-    /// The set that folds `result` over the whole chains that are `wanted`.
-    ir::MoveSetId search(ExprId wanted, ExprId result) {
+    /// The pieces that the only chain passes, and the empty square where it ends. If it is not so, `origin` is there
+    /// too.
+    ir::MoveSetId search_trail() {
+        const ExprId occupied = build_.occupied(0);
+        const ExprId is_mixed =
+            build_.some(build_.either(build_.without(read("taken"), occupied), build_.both(read("here"), occupied)));
+        const ExprId forks = build_.some(build_.without(victims_, build_.choice(0)));
+        const auto mark = [&](ExprId condition) { return build_.select(condition, read("origin"), build_.nowhere()); };
+        return search(build_.truth(true), build_.either(build_.either(read("taken"), read("here")), mark(is_mixed)),
+                      mark(forks));
+    }
+
+    /// The set that folds `result` over the whole chains that are `wanted`. A jump may give `instead`, and go no
+    /// further.
+    ir::MoveSetId search(ExprId wanted, ExprId result, ExprId instead = ExprId::none) {
         using Kind = ir::Statement::Kind;
         ir::Game& game = program_.game;
         const ir::PlayerId mover = draft_.frame.mover;
@@ -157,10 +175,11 @@ private:
                                     build_.truth(false),
                                     measure});
         };
+        const ExprId further = build_.fold(build_.type(result), found->second, 2);
         add({{.kind = Kind::Choose, .condition = always, .value = victims_},
              {.kind = Kind::Assign, .condition = always, .value = landings_, .variable = variable("here")},
              {.kind = Kind::Assign, .condition = always, .value = passed, .variable = variable("taken")}},
-            build_.fold(build_.type(result), found->second, 2));
+            instead == ExprId::none ? further : build_.select(build_.some(instead), instead, further));
         add({{.kind = Kind::Require, .condition = build_.both(is_whole, wanted)}}, result);
         game.move_sets.push_back(std::move(set));
         return found->second;
