@@ -15,6 +15,11 @@ namespace {
 /// A set of up to this many words is sometimes one integer. LLVM is very slow to compile wider ones.
 constexpr int joined_words = 2;
 
+bool is_zero(const Value* word) {
+    const auto* constant = llvm::dyn_cast<llvm::Constant>(word);
+    return constant != nullptr && constant->isNullValue();
+}
+
 }  // namespace
 
 Bitboards::Bitboards(Builder& builder, const ir::Board& board, int lanes)
@@ -40,9 +45,21 @@ Words Bitboards::constant(const ir::Squares& squares) const {
 Words Bitboards::combine(llvm::Instruction::BinaryOps op, const Words& a, const Words& b) {
     Words result;
     for (std::size_t i = 0; i < a.size(); ++i) {
-        result.push_back(builder_.CreateBinOp(op, a[i], b[i]));
+        // The quick back end folds nothing.
+        if (is_zero(a[i]) || is_zero(b[i])) {
+            result.push_back(is_zero(a[i]) == (op == llvm::Instruction::And) ? a[i] : b[i]);
+        } else {
+            result.push_back(builder_.CreateBinOp(op, a[i], b[i]));
+        }
     }
     return result;
+}
+
+Words Bitboards::known_within(Words set, const ir::Squares& squares) const {
+    for (int i = 0; i < words_; ++i) {
+        set[i] = squares.words.at(i) == 0 ? number(0) : set[i];
+    }
+    return set;
 }
 
 Words Bitboards::invert(const Words& set) { return toggle(set, Words(words_, number(-1))); }
@@ -165,7 +182,7 @@ Value* Bitboards::nth_bit(Value* word, Value* n) {
 Words Bitboards::shift(const Words& set, int distance) {
     const int whole = distance >= 0 ? distance / 64 : -((63 - distance) / 64);
     const int bits = distance - (64 * whole);
-    const auto word = [&](int i) { return i >= 0 && i < words_ ? set[i] : nullptr; };
+    const auto word = [&](int i) { return i >= 0 && i < words_ && !is_zero(set[i]) ? set[i] : nullptr; };
     Words result;
     for (int i = 0; i < words_; ++i) {
         Value* high = word(i - whole);
@@ -223,7 +240,7 @@ Words Bitboards::spread(const Words& set, const std::vector<ir::Offset>& offsets
     return grid.squares == board_.squares ? reached : both(reached, constant(board_.squares));
 }
 
-Words Bitboards::ride(const Words& set, ir::Offset offset, const Words& through) {
+Words Bitboards::ride(const Words& set, ir::Offset offset, const Words& through, const ir::Squares& passable) {
     if (words_ == 1 && distance(offset) == 1 && offset.file == 1) {
         // A carry runs along a rank by itself, and stops on the first square that is not open.
         const Words first = step(set, offset, board_);
@@ -233,7 +250,8 @@ Words Bitboards::ride(const Words& set, ir::Offset offset, const Words& through)
     int longest = 0;
     for (const ir::Square from : board_.squares) {
         int steps = 0;
-        for (auto at = board_.step(from, offset); at; at = board_.step(*at, offset)) {
+        for (auto at = board_.step(from, offset); at;
+             at = passable.contains(*at) ? board_.step(*at, offset) : std::nullopt) {
             ++steps;
         }
         longest = std::max(longest, steps);

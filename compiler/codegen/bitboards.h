@@ -32,6 +32,8 @@ public:
     Words both(const Words& a, const Words& b) { return combine(llvm::Instruction::And, a, b); }
     Words either(const Words& a, const Words& b) { return combine(llvm::Instruction::Or, a, b); }
     Words toggle(const Words& a, const Words& b) { return combine(llvm::Instruction::Xor, a, b); }
+    /// The set, with a constant for each word that `squares` rule out.
+    Words known_within(Words set, const ir::Squares& squares) const;
     /// Leaves the bits beyond the board set, so it suits only a mask.
     Words invert(const Words& set);
     Words complement(const Words& set) { return toggle(set, constant(board_.squares)); }
@@ -49,7 +51,8 @@ public:
     llvm::Value* nth_bit(llvm::Value* word, llvm::Value* n);
 
     Words spread(const Words& set, const std::vector<ir::Offset>& offsets);
-    Words ride(const Words& set, ir::Offset offset, const Words& through);
+    /// `through` lies within `passable`.
+    Words ride(const Words& set, ir::Offset offset, const Words& through, const ir::Squares& passable);
     /// The same from one square, by its `index`, through tables. One lane only.
     Words spread_from(llvm::Value* index, const std::vector<ir::Offset>& offsets);
     Words ride_from(llvm::Value* index, ir::Offset offset, const Words& through);

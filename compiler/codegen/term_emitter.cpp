@@ -137,6 +137,9 @@ Words TermEmitter::value(TermId id) {
     }
     ++emissions_;
     Words made = emit(id);
+    if (terms_[id].type == ir::Type::Set) {
+        made = sets.known_within(std::move(made), terms_.shape(id).may_squares);
+    }
     values_[id] = made;
     emitted_.push_back(id);
     return made;
@@ -248,7 +251,7 @@ Words TermEmitter::emit_movement(const Term& term) {
     }
     const Words through = value(term.operands[1]);
     return by_table ? sets.ride_from(index(start), term.offsets[0], through)
-                    : sets.ride(value(start), term.offsets[0], through);
+                    : sets.ride(value(start), term.offsets[0], through, terms_.shape(term.operands[1]).may_squares);
 }
 
 Words TermEmitter::emit_closure(const Term& term) {

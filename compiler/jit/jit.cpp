@@ -72,7 +72,8 @@ struct CompiledGame::Code {
     }
 
     /// `table`, with the entry points that the objects define.
-    ferz_game link(const std::vector<std::string>& objects, ferz_game table, passes::Entries entries, int lanes) const {
+    ferz_game link(const std::vector<std::string>& objects, ferz_game table, passes::Entries entries, int lanes,
+                   bool has_ending = true) const {
         for (const std::string& object : objects) {
             add(object);
         }
@@ -92,7 +93,9 @@ struct CompiledGame::Code {
         }
         if (entries.play) {
             find("ferz_list_groups", table.list_groups);
-            find("ferz_ending", table.ending);
+            if (has_ending) {
+                find("ferz_ending", table.ending);
+            }
             find("ferz_threatened", table.threatened);
             find("ferz_claim", table.claim);
             find("ferz_rescore", table.rescore);
@@ -139,7 +142,7 @@ CompiledGame::CompiledGame(const ir::Game& game, const ferz_game& interpreted, c
             return;
         }
     }
-    const std::shared_ptr<const passes::Program> program = passes::lower(game, entries, options.passes);
+    const std::shared_ptr<passes::Program> program = passes::lower(game, entries, options.passes);
     const auto compile = [=](Code& code, const std::stop_token& stop) {
         const std::vector<std::string> objects = native_code(
             *program, processor, {.cache = options.cache, .is_quick = options.effort == Effort::Quick, .stop = stop});
@@ -153,10 +156,13 @@ CompiledGame::CompiledGame(const ir::Game& game, const ferz_game& interpreted, c
         return;
     }
     better_code_ = std::make_unique<Code>();
-    tiers_ = std::make_unique<Tiers>(
-        code_->link(native_code(*program, processor, {.cache = options.cache, .is_quick = true}), interpreted, entries,
-                    lanes),
-        [this, compile](const std::stop_token& stop) { return compile(*better_code_, stop); });
+    // Whether there is any move takes as much code as listing them, so the first code leaves endings out.
+    const std::optional<passes::TermId> ending = std::exchange(program->ending, std::nullopt);
+    const std::vector<std::string> quick = native_code(*program, processor, {.cache = options.cache, .is_quick = true});
+    program->ending = ending;
+    tiers_ =
+        std::make_unique<Tiers>(code_->link(quick, interpreted, entries, lanes, false),
+                                [this, compile](const std::stop_token& stop) { return compile(*better_code_, stop); });
     table_ = tiers_->table();
 }
 
