@@ -110,6 +110,16 @@ class Boards(unittest.TestCase):
             if read:
                 self.assertEqual((board.is_capture(move), board.uci(move)), ("x" in board.san(read), read.uci()))
 
+    def test_the_legal_moves_follow_every_change(self):
+        board = ferz.Board("chess", KIWIPETE)
+        changes = [lambda: board.push("e2a6"), lambda: board.push("h3g2"), board.pop, board.pop]
+        changes += [lambda: board.push("e1g1"), lambda: board.push_line("O-O Qxf6"), board.pop, board.pop, board.pop]
+        for change in [*changes, lambda: board.push("a1b1"), board.reset, lambda: board.set_fen(KIWIPETE)]:
+            change()
+            fresh = ferz.Board("chess", board.fen())
+            self.assertEqual(board.legal_moves, fresh.legal_moves)
+            self.assertEqual(*([*filter(one.is_capture, fresh.legal_moves)] for one in (board, fresh)))
+
     def test_attacks(self):
         board = ferz.Board("chess", "4k3/4r3/8/8/8/2n5/4N3/4K3 w - - 0 1")
 

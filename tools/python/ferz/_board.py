@@ -3,7 +3,7 @@
 import copyreg
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ferz import _native as native
 from ferz._errors import within
@@ -58,6 +58,10 @@ class LegalMoves(tuple[Move, ...]):
 class Board(native.Board):
     """A position, and the moves that led to it. Wherever a move is taken, its text in any notation will do."""
 
+    if TYPE_CHECKING:
+
+        def peek(self) -> Move: ...
+
     def perft(
         self, depth: int, *, threads: int | None = None, hash_megabytes: int = 0, progress: Progress | None = None
     ) -> int:
@@ -110,6 +114,9 @@ class Board(native.Board):
 
     def __repr__(self) -> str:
         return f"Board({self.variant.name!r}, {self.fen()!r})"
+
+
+native.add_peek(Board)
 
 
 def as_board(start: Board | VariantLike) -> Board:

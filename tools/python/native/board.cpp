@@ -45,16 +45,30 @@ Code legal(const Board& board, nb::handle move) {
     return known ? *known : read(board, to_text(nb::str(move)));
 }
 
-/// False only for two squares that no legal move joins. It spares working out why a move is illegal.
-bool may_be_legal(const Board& board, nb::handle given) {
+/// Those that its text starts with.
+std::optional<std::pair<Square, Square>> two_squares(const Board& board, nb::handle given) {
     const Move* move = as_move(given);
+    if (move != nullptr && move->serial == board.game.serial) {
+        const Spelling& spelling = board.game.spellings[runtime::action_index(move->code)];
+        if (spelling.form == Spelling::Form::Squares) {
+            return std::pair(runtime::chosen_square(move->code, spelling.from),
+                             runtime::chosen_square(move->code, spelling.to));
+        }
+    }
     const nb::handle object = move != nullptr ? move->text.ptr() : given.ptr();
     if (!nb::isinstance<nb::str>(object) || !PyUnicode_IS_ASCII(object.ptr())) {
-        return true;
+        return std::nullopt;
     }
     std::string_view text(static_cast<const char*>(PyUnicode_DATA(object.ptr())), PyUnicode_GET_LENGTH(object.ptr()));
-    const auto squares = runtime::take_two_squares(board.rules().description().board, text);
-    if (!squares || text.find('\0') != std::string_view::npos) {
+    return text.find('\0') == std::string_view::npos
+               ? runtime::take_two_squares(board.rules().description().board, text)
+               : std::nullopt;
+}
+
+/// False only for two squares that no legal move joins. It spares working out why a move is illegal.
+bool may_be_legal(const Board& board, nb::handle given) {
+    const auto squares = two_squares(board, given);
+    if (!squares) {
         return true;
     }
     return std::ranges::any_of(board.legal(), [&](Code code) {
@@ -110,18 +124,15 @@ nb::object legal_moves(Board& board) {
 }
 
 nb::object push(Board& board, nb::handle given) {
-    const Code code = legal(board, given);
-    board.stack.push_back(board.game.move(code));
-    board.record.play(code);
-    board.forget();
+    board.play(legal(board, given));
     return board.stack.back();
 }
 
 nb::list push_line(Board& board, nb::handle line) {
     const std::string text = to_text(line);
     const std::size_t before = board.stack.size();
-    board.forget();
     refusing_as("IllegalMoveError", [&] { play_line(board.record, text); });
+    board.list_anew();
     nb::list moves = board.game.moves(std::span(board.record.moves()).subspan(before));
     for (const nb::handle move : moves) {
         board.stack.push_back(nb::borrow(move));
@@ -133,11 +144,12 @@ constexpr const char* no_move_yet = "no move has been played";
 
 /// It does so little that it is a plain method of Python's, which is called in half the time.
 PyObject* peek(PyObject* self, PyObject* /*unused*/) {
-    if (!nb::inst_ready(self) || nb::inst_ptr<Board>(self)->stack.empty()) {
+    const Board* board = nb::inst_ptr<Board>(self);
+    if (!nb::inst_ready(self) || board->stack.empty()) {
         PyErr_SetString(PyExc_IndexError, no_move_yet);
         return nullptr;
     }
-    return nb::inst_ptr<Board>(self)->stack.back().inc_ref().ptr();
+    return board->stack.back().inc_ref().ptr();
 }
 
 nb::object pop(Board& board) {
@@ -145,9 +157,7 @@ nb::object pop(Board& board) {
         throw nb::index_error(no_move_yet);
     }
     nb::object move = std::move(board.stack.back());
-    board.stack.pop_back();
-    board.record.undo();
-    board.forget();
+    board.undo();
     return move;
 }
 
@@ -405,9 +415,12 @@ void bind_outcomes(nb::class_<Board>& board) {
 }  // namespace
 
 void bind_board(nb::module_& module) {
-    static std::array<PyMethodDef, 2> methods{{{"peek", peek, METH_NOARGS, nullptr}, {}}};
-    static const std::array<PyType_Slot, 2> slots{{{Py_tp_methods, methods.data()}, {0, nullptr}}};
-    nb::class_<Board> board(module, "Board", nb::type_slots(slots.data()));
+    nb::class_<Board> board(module, "Board");
+    // Python's quickest call needs a method of the object's very class.
+    module.def("add_peek", [](const nb::type_object_t<Board>& type) {
+        static PyMethodDef method{"peek", peek, METH_NOARGS, nullptr};
+        type.attr("peek") = nb::steal(PyDescr_NewMethod(reinterpret_cast<PyTypeObject*>(type.ptr()), &method));
+    });
     board
         .def(
             "__init__",

@@ -21,6 +21,7 @@ struct Spelling {
     std::uint8_t to = 0;
     /// It has a name, as castling has, and so may be written with another target.
     bool is_named = false;
+    /// Its suffix may be a square.
     bool has_suffix = false;
 };
 
@@ -87,10 +88,14 @@ struct Board {
     const runtime::Game& rules() const { return record.game(); }
     const runtime::Position& position() const { return record.position(); }
     void adopt(runtime::Record played);
-    /// In no order. Each is listed once for a position, until `forget` is called.
-    std::span<const runtime::Move> legal() const;
+    /// `move` is legal, or there is one to take back.
+    void play(runtime::Move move);
+    void undo();
+    /// Follows a change to `record`.
+    void list_anew();
+    /// In no order.
+    std::span<const runtime::Move> legal() const { return legal_; }
     std::span<const runtime::Move> captures() const;
-    void forget() { has_legal_ = has_captures_ = false; }
 
     nb::object variant;
     nb::object handle;
@@ -100,9 +105,12 @@ struct Board {
     std::vector<nb::object> stack;
 
 private:
-    mutable std::vector<runtime::Move> legal_;
+    void list();
+
+    /// Listed on arrival, since nearly every call needs them. Those of the position before are kept for `undo`.
+    std::vector<runtime::Move> legal_;
+    std::vector<runtime::Move> earlier_legal_;
     mutable std::vector<runtime::Move> captures_;
-    mutable bool has_legal_ = false;
     mutable bool has_captures_ = false;
 };
 

@@ -39,8 +39,11 @@ Spelling spelling_of(const runtime::Description& description, const runtime::Act
         return {};
     }
     if (runtime::starts_with_two_squares(board, action)) {
+        const bool ends_with_letter = action.text.size() == 3 && !action.text[2].choice &&
+                                      action.text[2].literal.size() == 1 && board.names.empty();
         return {Spelling::Form::Squares, static_cast<std::uint8_t>(*action.text[0].choice),
-                static_cast<std::uint8_t>(*action.text[1].choice), !action.san.empty(), action.text.size() > 2};
+                static_cast<std::uint8_t>(*action.text[1].choice), !action.san.empty(),
+                action.text.size() > 2 && !ends_with_letter};
     }
     const bool has_prefix = !action.text.empty() && !action.text[0].unless && is_no_square(action.text[0].literal);
     return {has_prefix && board.names.empty() ? Spelling::Form::None : Spelling::Form::Any};
@@ -203,24 +206,46 @@ Board::Board(nb::object given)
     : variant(std::move(given)),
       handle(nb::getattr(variant, handle_name())),
       game(nb::cast<Game&>(handle)),
-      record(game.rules(), game.start) {}
+      record(game.rules(), game.start) {
+    list_anew();
+}
 
 void Board::adopt(runtime::Record played) {
     record = std::move(played);
-    forget();
+    list_anew();
     stack.clear();
     for (const runtime::Move code : record.moves()) {
         stack.push_back(game.move(code));
     }
 }
 
-std::span<const runtime::Move> Board::legal() const {
-    if (!has_legal_) {
-        rules().list(position(), listed);
-        legal_.assign(listed.begin(), listed.end());
-        has_legal_ = true;
+void Board::play(runtime::Move move) {
+    stack.push_back(game.move(move));
+    record.play(move);
+    legal_.swap(earlier_legal_);
+    list();
+}
+
+void Board::undo() {
+    stack.pop_back();
+    record.undo();
+    has_captures_ = false;
+    legal_.swap(earlier_legal_);
+    earlier_legal_.clear();
+    if (legal_.empty()) {
+        list();
     }
-    return legal_;
+}
+
+void Board::list_anew() {
+    earlier_legal_.clear();
+    list();
+}
+
+void Board::list() {
+    rules().list(position(), listed);
+    legal_.assign(listed.begin(), listed.end());
+    has_captures_ = false;
 }
 
 std::span<const runtime::Move> Board::captures() const {
