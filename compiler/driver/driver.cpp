@@ -8,6 +8,7 @@
 #include "compiler/driver/diagnostics.h"
 #include "compiler/driver/solving.h"
 #include "compiler/interp/interpreter.h"
+#include "compiler/interp/interruption.h"
 #include "compiler/ir/archive.h"
 #include "compiler/jit/object_cache.h"
 #include "runtime/files/files.h"
@@ -176,7 +177,8 @@ jit::Options jit_options(const Options& options) {
             .lanes = options.lanes,
             .cpu = options.cpu,
             .passes = {.disabled = {options.disabled_passes.begin(), options.disabled_passes.end()}},
-            .cache = options.use_cache ? jit::default_cache() : std::nullopt};
+            .cache = options.use_cache ? jit::default_cache() : std::nullopt,
+            .cancel = interp::interruption};
 }
 
 }  // namespace ferz::driver

@@ -11,7 +11,7 @@ public:
 };
 
 /// Rules can make one position's moves take hours to find. Once the flag that a thread has put here is set, the
-/// interpreter throws Interrupted on that thread. The game stays usable.
+/// interpreter throws Interrupted on that thread. The game stays usable. The driver stops compiling for it too.
 inline thread_local const std::atomic<bool>* interruption = nullptr;
 
 inline void check_interruption() {

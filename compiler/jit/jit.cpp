@@ -143,26 +143,33 @@ CompiledGame::CompiledGame(const ir::Game& game, const ferz_game& interpreted, c
         }
     }
     const std::shared_ptr<passes::Program> program = passes::lower(game, entries, options.passes);
-    const auto compile = [=](Code& code, const std::stop_token& stop) {
-        const std::vector<std::string> objects = native_code(
-            *program, processor, {.cache = options.cache, .is_quick = options.effort == Effort::Quick, .stop = stop});
+    const auto compile = [=](Code& code, const CodeOptions& how) {
+        const std::vector<std::string> objects = native_code(*program, processor, how);
         if (cached) {
             cached->store(objects);
         }
         return code.link(objects, interpreted, entries, lanes);
     };
-    if (options.effort != Effort::QuickFirst || program->operations <= most_awaited_operations) {
-        table_ = compile(*code_, {});
+    const bool is_tiered = options.effort == Effort::QuickFirst && program->operations > most_awaited_operations;
+    const CodeOptions first{.cache = options.cache,
+                            .is_quick = is_tiered || options.effort == Effort::Quick,
+                            .is_stopped = [&] { return options.cancel != nullptr && *options.cancel; }};
+    if (!is_tiered) {
+        table_ = compile(*code_, first);
         return;
     }
     better_code_ = std::make_unique<Code>();
     // Whether there is any move takes as much code as listing them, so the first code leaves endings out.
     const std::optional<passes::TermId> ending = std::exchange(program->ending, std::nullopt);
-    const std::vector<std::string> quick = native_code(*program, processor, {.cache = options.cache, .is_quick = true});
+    const std::vector<std::string> quick = native_code(*program, processor, first);
     program->ending = ending;
-    tiers_ =
-        std::make_unique<Tiers>(code_->link(quick, interpreted, entries, lanes, false),
-                                [this, compile](const std::stop_token& stop) { return compile(*better_code_, stop); });
+    tiers_ = std::make_unique<Tiers>(code_->link(quick, interpreted, entries, lanes, false),
+                                     [this, compile, cache = options.cache](const std::stop_token& stop) {
+                                         return compile(*better_code_,
+                                                        {.cache = cache, .in_background = true, .is_stopped = [&] {
+                                                             return stop.stop_requested();
+                                                         }});
+                                     });
     table_ = tiers_->table();
 }
 

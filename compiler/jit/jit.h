@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
@@ -38,6 +39,8 @@ struct Options {
     passes::PassOptions passes;
     /// Without a folder nothing is cached.
     std::optional<std::filesystem::path> cache;
+    /// Once it is set, compiling throws at the next function.
+    const std::atomic<bool>* cancel = nullptr;
 };
 
 /// `FERZ_CACHE`, or else our folder in the XDG cache, which is closed to other users if it is there.

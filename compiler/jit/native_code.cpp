@@ -130,15 +130,14 @@ std::vector<std::string> native_code(const passes::Program& program, const Proce
     std::atomic<std::size_t> next = 0;
     const auto work = [&] {
         for (std::size_t part = next++; part < parts.size(); part = next++) {
-            if (options.stop.stop_requested()) {
+            if (options.is_stopped()) {
                 throw std::runtime_error("the compiling was stopped");
             }
             code[part] = compile_part(program, processor, parts[part], options);
         }
     };
     std::vector<std::future<void>> helpers;
-    // Work that can be stopped is in the background, and leaves the other cores alone.
-    const unsigned threads = options.stop.stop_possible() ? 1 : std::thread::hardware_concurrency();
+    const unsigned threads = options.in_background ? 1 : std::thread::hardware_concurrency();
     while (helpers.size() + 1 < std::min<std::size_t>(parts.size(), threads)) {
         helpers.push_back(std::async(work));
     }

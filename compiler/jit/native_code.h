@@ -1,6 +1,6 @@
 #pragma once
 
-#include <stop_token>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -17,8 +17,10 @@ struct CodeOptions {
     /// Keeps each part by its LLVM IR, so that an edited game, or a relative, compiles only the parts that differ.
     std::optional<std::filesystem::path> cache;
     bool is_quick = false;
-    /// Once it is asked to, `native_code` throws at the next part.
-    std::stop_token stop;
+    /// Work in the background leaves the other cores alone.
+    bool in_background = false;
+    /// Once it gives true, `native_code` throws at the next part.
+    std::function<bool()> is_stopped = [] { return false; };
 };
 
 /// Generates a program's code, optimises it, and gives its parts.

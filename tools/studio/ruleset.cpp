@@ -68,9 +68,8 @@ const runtime::Variant& Ruleset::engine() {
             const runtime::Variant native = driver::load(rules_, options(driver::Purpose::Play));
             native.weights();
             engine_ = native;
-        } catch (const interp::Interrupted&) {
-            throw;
         } catch (const std::runtime_error& error) {
+            interp::check_interruption();
             obstacle_ = error.what();
             engine_ = interpreted_;
         }
@@ -83,9 +82,8 @@ const runtime::Variant& Ruleset::counter() {
     if (!counter_) {
         try {
             counter_ = driver::load(rules_, options(driver::Purpose::Perft));
-        } catch (const interp::Interrupted&) {
-            throw;
         } catch (const std::runtime_error&) {
+            interp::check_interruption();
             counter_ = interpreted_;
         }
     }

@@ -37,5 +37,14 @@ TEST(Tiers, OnlyALargeGameStartsOnQuickCode) {
     EXPECT_FALSE(BothBackends(rules_of("shatranj"), options).code.is_provisional());
 }
 
+TEST(Tiers, CompilingCanBeCancelled) {
+    const std::atomic<bool> cancel = true;
+    for (const Effort effort : {Effort::Full, Effort::QuickFirst}) {
+        EXPECT_THROW(
+            CompiledGame(rules_of("shogi"), testing::shipped("shogi").table(), {.effort = effort, .cancel = &cancel}),
+            std::runtime_error);
+    }
+}
+
 }  // namespace
 }  // namespace ferz::jit

@@ -67,5 +67,17 @@ TEST(Plans, CountsThatDifferByABanAreComparedWithoutCounting) {
     EXPECT_NE(plans_of("(ways-to capture of opponent) > ways-to capture").find("ways_to_move"), std::string::npos);
 }
 
+TEST(Plans, AGreatestMeasureIsWorkedOutOnceForAllPieces) {
+    const ir::Game rules = sema::compile_text(R"(import pieces, rules
+        rule far { forbid any move when count(to & rank(3, 5)) < greatest(count(to & rank(3, 5))) ignoring far }
+        game mine extends gardner { use far })")
+                               .game.value();
+    const std::string plans = print_program(*lower(rules, {}, {}));
+    const std::string list =
+        plans.substr(plans.find("list for white:"), plans.find("list for black:") - plans.find("list for white:"));
+    EXPECT_LT(list.find("= fold_"), list.find("for choice0"));
+    EXPECT_EQ(list.find("= fold_"), list.rfind("= fold_"));
+}
+
 }  // namespace
 }  // namespace ferz::passes
