@@ -6,16 +6,25 @@ namespace ferz::codegen {
 
 llvm::Value* PositionWords::load_word(llvm::Value* position, int word) {
     llvm::Value* row = builder_.CreateAlignedLoad(word_type_, address(position, word), llvm::Align(8));
-    if (source_lanes_ == nullptr) {
+    if (source_halves_ == nullptr) {
         return row;
     }
     // LLVM makes one permutation of this.
-    llvm::Value* permuted = llvm::PoisonValue::get(word_type_);
-    for (unsigned lane = 0; lane < llvm::cast<llvm::FixedVectorType>(word_type_)->getNumElements(); ++lane) {
-        llvm::Value* source = builder_.CreateExtractElement(source_lanes_, lane);
-        permuted = builder_.CreateInsertElement(permuted, builder_.CreateExtractElement(row, source), lane);
+    auto* halves_type = llvm::cast<llvm::FixedVectorType>(source_halves_->getType());
+    llvm::Value* halves = builder_.CreateBitCast(row, halves_type);
+    llvm::Value* permuted = llvm::PoisonValue::get(halves_type);
+    for (unsigned half = 0; half < halves_type->getNumElements(); ++half) {
+        llvm::Value* source = builder_.CreateExtractElement(source_halves_, half);
+        permuted = builder_.CreateInsertElement(permuted, builder_.CreateExtractElement(halves, source), half);
     }
-    return permuted;
+    return builder_.CreateBitCast(permuted, word_type_);
+}
+
+void PositionWords::read_from_lanes(llvm::Value* lanes) {
+    llvm::Value* low = builder_.CreateShl(lanes, 1);
+    llvm::Value* both = builder_.CreateOr(low, builder_.CreateShl(builder_.CreateOr(low, 1), 32));
+    const unsigned count = llvm::cast<llvm::FixedVectorType>(word_type_)->getNumElements();
+    source_halves_ = builder_.CreateBitCast(both, llvm::FixedVectorType::get(builder_.getInt32Ty(), 2 * count));
 }
 
 void PositionWords::copy(llvm::Value* to, llvm::Value* from) {

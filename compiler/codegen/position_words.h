@@ -20,7 +20,7 @@ public:
     int size() const { return layout_.words; }
     llvm::Value* load_word(llvm::Value* position, int word);
     /// From now on, each lane loads from the lane that `lanes` gives it.
-    void read_from_lanes(llvm::Value* lanes) { source_lanes_ = lanes; }
+    void read_from_lanes(llvm::Value* lanes);
 
     void copy(llvm::Value* to, llvm::Value* from);
     Words load(llvm::Value* position, ir::VariableId id);
@@ -45,7 +45,8 @@ private:
     const ir::Game& game_;
     const ir::Layout layout_;
     llvm::Type* word_type_;
-    llvm::Value* source_lanes_ = nullptr;
+    /// AVX2 can permute only half words by a vector of places.
+    llvm::Value* source_halves_ = nullptr;
 };
 
 }  // namespace ferz::codegen
