@@ -15,8 +15,13 @@ namespace ferz::sema {
 namespace {
 
 /// `origin` is `from`. The piece may stand on any of `here`, having passed `taken`. Only chains count that reach
-/// `goal`, if that is given, and that pass all of `common` and then first `fork`.
-constexpr std::array<std::string_view, 7> chain_variables{"origin", "here", "taken", "goal", "common", "fork", "known"};
+/// `goal`, if that is given, that pass all of `common` and none of `barred`, and whose next fork is `fork`.
+constexpr std::array<std::string_view, 9> chain_variables{"origin", "here",     "taken", "goal", "common",
+                                                          "barred", "doubtful", "fork",  "known"};
+
+/// A fork is the first square that not all the chains pass, which may rule out only one of them. So the last few
+/// are codes instead, which tell of several `doubtful` squares each.
+constexpr int coded_forks = 2;
 
 class Chain {
 public:
@@ -45,15 +50,24 @@ public:
         const ExprId to = *emitter_.choose(build_.select(branches, ask(), build_.without(trail, occupied)), item_.span);
         assign("goal", to);
 
-        // Each round finds what the remaining chains share, and chooses among the first squares that they do not.
+        // Each round finds what the remaining chains share, and chooses among their next forks.
         ExprId shared = build_.select(branches, build_.negate(ask()), build_.both(trail, occupied));
         for (ExprId is_open = branches;;) {
+            if (draft_.choices + coded_forks >= ir::max_choices) {
+                const ExprId any = build_.fold(ir::Type::Set, search(is_wanted(), read("taken")), draft_.moment);
+                const ExprId doubtful = build_.select(is_open, build_.without(any, shared), build_.nowhere());
+                is_open = build_.some(doubtful);
+                if (draft_.choices == ir::max_choices) {
+                    emitter_.require(build_.negate(is_open));
+                    break;
+                }
+                assign("common", shared);
+                assign("barred", build_.negate(build_.either(shared, doubtful)));
+                assign("doubtful", doubtful);
+                assign("fork", build_.nowhere());
+            }
             assign("known", build_.either(shared, from));
             const ExprId forks = build_.select(is_open, ask(), from);
-            if (draft_.choices == ir::max_choices) {
-                emitter_.require(build_.equal(forks, from));
-                break;
-            }
             const ExprId fork = *emitter_.choose(forks, item_.span);
             draft_.frame.suffix.push_back(
                 {static_cast<int>(build_[fork].value), "/", static_cast<int>(build_[from].value)});
@@ -115,24 +129,38 @@ private:
         }
     }
 
+    /// The chain's first square that is not one of these, or its origin if it has no more. A code is any square but
+    /// the origin, whose number has a bit for each of the first doubtful ones.
+    ExprId fork_beyond(std::string_view passed) {
+        ExprId code = build_.number(0);
+        for (int bit = 0; 2 << bit < program_.game.board.squares.size(); ++bit) {
+            const ExprId is_set =
+                build_.some(build_.both(read("taken"), build_.nth(read("doubtful"), build_.number(bit))));
+            code =
+                build_.arithmetic(ir::Op::Add, code, build_.select(is_set, build_.number(1 << bit), build_.number(0)));
+        }
+        const ExprId rest = build_.without(read("taken"), read(passed));
+        return build_.select(build_.some(read("doubtful")), build_.nth(build_.negate(read("origin")), code),
+                             build_.select(build_.some(rest), lowest(rest), read("origin")));
+    }
+
     ExprId is_wanted() {
         const auto unless_given = [&](std::string_view name, ExprId squares) {
             return build_.either(build_.negate(build_.some(read(name))), build_.some(build_.both(read(name), squares)));
         };
         ExprId wanted = build_.without(unless_given("goal", read("here")),
                                        build_.some(build_.without(read("common"), read("taken"))));
-        wanted = build_.both(wanted, unless_given("fork", lowest(build_.without(read("taken"), read("common")))));
+        wanted = build_.without(wanted, build_.some(build_.both(read("barred"), read("taken"))));
+        wanted = build_.both(wanted, unless_given("fork", fork_beyond("common")));
         if (measure_ == ExprId::none) {
             return wanted;
         }
         return build_.both(wanted, build_.equal(measure_, build_.read(variable("best"), ir::Type::Int, 0, INT32_MAX)));
     }
 
-    /// With no `goal`, where it ends. Else, with nothing `known`, what it does not pass. Else its first square beyond
-    /// those, or its origin if it has no more.
+    /// With no `goal`, where it ends. Else, with nothing `known`, what it does not pass. Else its next fork.
     ExprId answer() {
-        const ExprId rest = build_.without(read("taken"), read("known"));
-        const ExprId fork = build_.select(build_.some(rest), lowest(rest), read("origin"));
+        const ExprId fork = fork_beyond("known");
         const ExprId of_goal = build_.select(build_.some(read("known")), fork, build_.negate(read("taken")));
         return build_.select(build_.some(read("goal")), of_goal, read("here"));
     }
