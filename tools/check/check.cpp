@@ -45,11 +45,16 @@ Diagnostics play_games(Subject& subject, const Record& start) {
         return {};
     }
     const runtime::Action& first = game.action(twins->first);
-    return {{.location = locate(game.action(twins->second).place),
-             .message =
-                 fmt::format("two moves have the text {}; give one of them a 'suffix' or another 'text', or forbid it",
-                             move_text(game, twins->first)),
-             .notes = {{locate(first.place), "the other is a move of " + first.name}, shown_by(subject.games.back())}}};
+    const bool names_run_together =
+        !game.description().board.names.empty() && game.from(twins->first) != game.from(twins->second);
+    return {
+        {.location = locate(game.action(twins->second).place),
+         .message = fmt::format(
+             "two moves have the text {}; {}", move_text(game, twins->first),
+             names_run_together
+                 ? R"(if the names in 'squares ... named' run together, part them: on any move { text from, "-", to })"
+                 : "give one of them a 'suffix' or another 'text', or forbid it"),
+         .notes = {{locate(first.place), "the other is a move of " + first.name}, shown_by(subject.games.back())}}};
 }
 
 void examine_game(sema::Program& program, const runtime::Game& game, const Opening& opening, Diagnostics& all) {

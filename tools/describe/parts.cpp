@@ -74,6 +74,33 @@ Lines sentences_on(const ir::Game& rules, Topic topic) {
     return lines;
 }
 
+Lines secrets_of(const ir::Game& rules) {
+    Lines lines;
+    for (const std::vector<Secret>& secrets : rules.secrets) {
+        for (const Secret& secret : secrets) {
+            const std::string when = rules[secret.condition].op == ir::Op::Constant ? "" : " at times";
+            if (secret.squares != ir::ExprId::none &&
+                (rules[secret.squares].op != ir::Op::Constant || !rules.exprs.squares(secret.squares).empty())) {
+                add_once(lines, "Some pieces on the board are hidden from a player" + when + ".");
+            }
+        }
+    }
+    if (rules.has_secrets()) {
+        lines.emplace_back("A player from whom anything is hidden sees another's move only if the rules reveal it.");
+    }
+    if (rules.tries_phase) {
+        lines.emplace_back("A player tries moves until an umpire finds one legal.");
+    }
+    for (const Field& announcement : rules.announcements) {
+        std::string text;
+        for (const FieldItem& item : announcement.items.front()) {
+            text += item.kind == FieldItem::Kind::Sign ? item.text : "…";
+        }
+        add_once(lines, "When it is so, everybody is told ‘" + text + "’.");
+    }
+    return lines;
+}
+
 /// An outcome for each player to move.
 using Cases = std::vector<std::pair<PlayerId, Outcome>>;
 
@@ -201,6 +228,7 @@ std::vector<Part> parts_of(const ir::Game& rules) {
     std::vector<Part> parts{{"The course of the game", phases_of(rules)},
                             {"Special moves", special_moves(rules)},
                             {"Other rules", sentences_on(rules, Topic::Rule)},
+                            {"Secrets", secrets_of(rules)},
                             {"Endings, in the order judged", outcomes_of(rules, rules.endings, 1)},
                             {"Results that need no claim", outcomes_of(rules, rules.claims, 0, true)},
                             {"Results that may be claimed", outcomes_of(rules, rules.claims, 0)},

@@ -219,6 +219,13 @@ private:
         reach_.first_moves = reach_.first_moves | targets(position, reach_.origin);
     }
 
+    /// Whether the move's text has this square on the way to its end.
+    bool stops_on(Move move, Square square) const {
+        return std::ranges::any_of(game_.action(move).text, [&](const TextPart& part) {
+            return part.choice && !part.unless && chosen_square(move, *part.choice) == square;
+        });
+    }
+
     void try_victims(const Position& alone) {
         for (const Square square : board_.squares - game_.occupied(alone)) {
             for (std::size_t kind = 0; kind < std::min(description_.kinds.size(), most_kinds_tried); ++kind) {
@@ -233,6 +240,9 @@ private:
                 each_move(position, reach_.origin, [&](Move move, Square target) {
                     if (*game_.to(move) == square) {
                         reach_.captures.insert(target);
+                    } else if (stops_on(move, square) &&
+                               !game_.squares(game_.after(position, move), enemy).contains(square)) {
+                        reach_.captures.insert(seen);
                     } else if (!reach_.remote_captures.contains(seen) && !game_.occupied(alone).contains(target) &&
                                game_.squares(game_.after(position, move), enemy).size() < victims) {
                         reach_.remote_captures.insert(seen);

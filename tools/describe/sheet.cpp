@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "compiler/interp/interpreter.h"
-#include "compiler/ir/game.h"
+#include "compiler/ir/facts.h"
 #include "runtime/notation/fen.h"
 #include "runtime/notation/move_text.h"
 #include "tools/describe/examples.h"
@@ -70,13 +70,17 @@ PieceEntry describe_piece(const ir::Game& rules, const Description& description,
     }
     put(entry.diagram, description, reach.origin, reach.piece);
     entry.rules = moves_in_words(rules, reach.piece);
+    const std::string told = description.explanation(Sentence::Topic::Piece, kind.name);
+    if (moves && entry.rules.empty() && told.empty()) {
+        entry.notes.emplace_back("It moves as the diagram shows.");
+    }
     if (kind.is_neutral) {
-        entry.rules.emplace_back("It belongs to nobody.");
+        entry.rules.emplace_back(moves ? "It belongs to nobody, and any player may move it." : "It belongs to nobody.");
     }
     if (!moves) {
         entry.rules.emplace_back("It has no move by itself.");
-    } else if (!entry.rules.empty()) {
-        // The words say what blocks it.
+    } else if (!entry.rules.empty() || !board.cells.empty()) {
+        // The words say what blocks it. Where cells are not squares, the grid does not tell a leap from a step.
     } else if (!reach.leaps.empty() && !reach.blockable.empty()) {
         Lines squares;
         for (const Square square : reach.leaps) {
@@ -93,7 +97,7 @@ PieceEntry describe_piece(const ir::Game& rules, const Description& description,
     for (const KindId other : reach.becomes) {
         becomes.push_back(description[other].name);
     }
-    if (const std::string told = description.explanation(Sentence::Topic::Piece, kind.name); !told.empty()) {
+    if (!told.empty()) {
         entry.rules.push_back(told);
     } else if (!becomes.empty()) {
         entry.rules.push_back("It can become " + listed(becomes, "or") + ".");
@@ -109,10 +113,25 @@ PieceEntry describe_piece(const ir::Game& rules, const Description& description,
     return entry;
 }
 
+bool asks_for_greatest(const ir::Game& rules, ir::ExprId condition) {
+    bool found = false;
+    ir::visit(rules, condition, [&](ir::ExprId id) {
+        found = found || (rules[id].op == ir::Op::Fold && rules[id].type == ir::Type::Int);
+        return !found;
+    });
+    return found;
+}
+
 std::vector<PieceEntry> describe_pieces(const ir::Game& rules, const Position& start, std::optional<KindId> only = {}) {
     ir::Game endless = rules;
     for (std::vector<ir::Ending>& endings : endless.endings) {
         endings.erase(endings.begin(), endings.end() - 1);
+    }
+    // A ban on all but the best of a position's moves says nothing of how a piece moves.
+    for (ir::Action& action : endless.actions) {
+        std::erase_if(action.statements, [&](const ir::Statement& statement) {
+            return statement.kind == ir::Statement::Kind::Require && asks_for_greatest(rules, statement.condition);
+        });
     }
     const interp::Interpreter interpreter(endless);
     const Game game(interpreter.table());

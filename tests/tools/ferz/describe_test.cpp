@@ -55,6 +55,33 @@ TEST(Sheet, TakesNeitherANeutralPieceNorAChangedOneForACapture) {
                 AllOf(HasSubstr("* moves or captures"), Not(HasSubstr("by moving elsewhere"))));
 }
 
+TEST(Sheet, DrawsAPiecesOwnMovesUnderFairyConditions) {
+    const ScratchFolder folder;
+    const auto sheet = [&](const std::string& conditions) {
+        return unwrapped(
+            {"describe", "--no-tables",
+             folder.write("mine.ferz", "import fairy\ngame mine extends gardner { use " + conditions + " }")});
+    };
+    EXPECT_THAT(sheet("maximummer(white)"),
+                AllOf(HasSubstr("* * * . 3 . * K * ."), Not(HasSubstr("over another piece"))));
+    EXPECT_THAT(sheet("take-and-make"), AllOf(HasSubstr("* moves or captures"), Not(HasSubstr("no capture by itself")),
+                                              Not(HasSubstr("by moving elsewhere"))));
+}
+
+TEST(Sheet, TellsOfSecretsThatTheAuthorDoesNotExplain) {
+    const ScratchFolder folder;
+    const std::string game = folder.write("mine.ferz", R"(import rules
+game mine extends gardner {
+  hide enemy, clock
+  phase trying for tries
+  action try during trying { make any move during play ignoring king-safety }
+  announce "check" when in-check(mover)
+})");
+    EXPECT_THAT(unwrapped({"describe", game, "--vs", "gardner"}),
+                AllOf(HasSubstr("pieces on the board are hidden"), HasSubstr("until an umpire finds one legal"),
+                      HasSubstr("‘check’")));
+}
+
 TEST(Sheet, ListsEndingsInTheOrderJudged) {
     const std::string sheet = unwrapped({"describe", "tepong", "--no-tables"});
     EXPECT_LT(sheet.find("- mate off the centre: a draw"), sheet.find("- checkmate:"));
