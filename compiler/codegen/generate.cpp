@@ -43,7 +43,7 @@ public:
             return;
         }
         Value* first = function->getArg(2);
-        Value* second = function->getArg(3);
+        Value* second = part.kind == Kind::StatusAfter ? nullptr : function->getArg(3);
         if (part.kind == Kind::CountAfter || part.kind == Kind::SumAfter) {
             builder_.CreateRet(
                 total_after(part, first, second, part.kind == Kind::CountAfter ? function->getArg(4) : nullptr));
@@ -52,6 +52,8 @@ public:
         TermEmitter emitter(functions_, builder_, 1, [&](ir::VariableId id) { return load(id); });
         if (part.kind == Kind::Make) {
             make(emitter, program_.make[part.index], first, second);
+        } else if (part.kind == Kind::StatusAfter) {
+            status_after(emitter, part.index, first);
         } else if (part.kind == Kind::List) {
             builder_.CreateRet(
                 emit_list(emitter, program_.terms, program_.list[part.index], first, second, target_.compresses));
@@ -66,8 +68,9 @@ public:
 
 private:
     static std::string name(Kind kind) {
-        return std::array{"list", "list_groups", "count_after", "sum_after", "make", "attack_maps", "play_lanes"}.at(
-            ir::slot(kind));
+        return std::array{"list", "list_groups",  "count_after", "sum_after",
+                          "make", "status_after", "attack_maps", "play_lanes"}
+            .at(ir::slot(kind));
     }
 
     llvm::FunctionType* type(Kind kind) {
@@ -76,6 +79,8 @@ private:
                 return signature(word_, {pointer_, word_, pointer_});
             case Kind::Make:
                 return signature(void_, {word_, pointer_});
+            case Kind::StatusAfter:
+                return signature(int_, {word_});
             case Kind::ListGroups:
                 return signature(word_, {int_, int_, pointer_, word_});
             case Kind::PlayLanes:
@@ -121,6 +126,7 @@ private:
         dispatch(Kind::CountAfter, program_.count_after.size());
         dispatch(Kind::SumAfter, program_.sum_after.size());
         dispatch(Kind::Make, program_.make.size());
+        dispatch(Kind::StatusAfter, program_.status_after.size());
         formula("count", program_.count, word_);
         formula("ending", program_.ending, int_);
         formula("threatened", program_.threatened, int_);
@@ -339,6 +345,13 @@ private:
             }
         }
         return values;
+    }
+
+    void status_after(TermEmitter& before, std::size_t player, Value* move) {
+        bind_move(before, move);
+        const auto values = make_each(before, program_.status_after[player]);
+        TermEmitter after(functions_, builder_, 1, [&](ir::VariableId id) { return values.at(id).get(); });
+        builder_.CreateRet(builder_.CreateTrunc(after.scalar(program_.later_status[player]), int_));
     }
 
     /// The number of replies to the move in each lane, or the sum of the words after it.

@@ -112,6 +112,10 @@ std::vector<Part> find_parts(const passes::Program& program, int lanes) {
         finder.search(program.playouts[player].make, lanes);
     }
     add(Part::Kind::Make, program.make, 1);
+    add(Part::Kind::StatusAfter, program.status_after, 1);
+    for (const passes::TermId status : program.later_status) {
+        finder.search(status, 1);
+    }
     add(Part::Kind::AttackMaps, program.attack_maps, 1);
     for (const passes::TermId attackers : program.attackers) {
         finder.search(attackers, 1);

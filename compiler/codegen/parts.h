@@ -14,6 +14,7 @@ struct Part {
         CountAfter,
         SumAfter,
         Make,
+        StatusAfter,
         AttackMaps,
         PlayLanes,
         Function,

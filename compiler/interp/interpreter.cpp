@@ -47,6 +47,7 @@ public:
                 .changes = changes,
                 .advance = advance,
                 .status = status,
+                .status_after = status_after,
                 .attack_maps = attack_maps,
                 .attackers = attackers,
                 .evaluate = evaluate,
@@ -160,6 +161,12 @@ private:
     }
 
     static std::uint32_t status(const void* context, const ferz_word* state) { return frame(context, state).status(); }
+
+    static std::uint32_t status_after(const void* context, const ferz_word* state, ferz_move move) {
+        std::vector<ferz_word> next(program(context).layout.words);
+        make(context, state, move, next.data());
+        return status(context, next.data()) & (FERZ_THREATENED | FERZ_OVER);
+    }
 
     static void attack_maps(const void* context, const ferz_word* state, const ferz_word* pieces, ferz_word* attacks,
                             ferz_word* targets) {

@@ -102,6 +102,7 @@ struct CompiledGame::Code {
             find("ferz_changes", table.changes);
             find("ferz_advance", table.advance);
             find("ferz_status", table.status);
+            find("ferz_status_after", table.status_after);
             find("ferz_attack_maps", table.attack_maps);
             find("ferz_attackers", table.attackers);
         }

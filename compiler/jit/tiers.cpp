@@ -25,10 +25,10 @@ void Tiers::forward() {
 Tiers::Tiers(const ferz_game& first, Upgrade upgrade) : first_(first), table_(first) {
     table_.context = this;
     using G = ferz_game;
-    static_assert(sizeof(G) - offsetof(G, list) == 21 * sizeof(G::list), "every function must be forwarded");
+    static_assert(sizeof(G) - offsetof(G, list) == 22 * sizeof(G::list), "every function must be forwarded");
     forward<&G::list, &G::list_groups, &G::count, &G::make, &G::count_after, &G::sum_after, &G::play_lanes,
             &G::threatened, &G::claim, &G::repetition_claim, &G::dead, &G::rescore, &G::changes, &G::advance,
-            &G::status, &G::attack_maps, &G::attackers, &G::evaluate, &G::run, &G::list_refused>();
+            &G::status, &G::status_after, &G::attack_maps, &G::attackers, &G::evaluate, &G::run, &G::list_refused>();
     table_.play_lanes = first.play_lanes != nullptr ? table_.play_lanes : nullptr;
     table_.ending = [](const void* context, const ferz_word* state) {
         const Tiers& tiers = *static_cast<const Tiers*>(context);

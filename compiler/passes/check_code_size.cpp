@@ -118,7 +118,7 @@ std::int64_t check_code_size(const Program& program) {
         (add_each(lists), ...);
     };
     add_all(program.list, program.list_groups, program.make, program.sum_after, program.count_after,
-            program.attack_maps, program.attackers);
+            program.status_after, program.later_status, program.attack_maps, program.attackers);
     for (std::size_t player = 0; player < program.playouts.size(); ++player) {
         reckoning.add_part(program.list[player]);
         reckoning.add_part(program.playouts[player].make);

@@ -179,12 +179,21 @@ private:
         program_.ending = for_mover([&](std::size_t player) { return first_holding(game_.endings[player], player); });
         program_.claim = for_mover([&](std::size_t player) { return claim(player); });
         program_.threatened = for_mover([&](std::size_t player) { return threatened(player); });
+        std::vector<TermId> urgent;
+        for (std::size_t player = 0; player < game_.players.size(); ++player) {
+            urgent.push_back(terms_.arithmetic(TermOp::Add, flag(threatened(player), FERZ_THREATENED),
+                                               flag(terms_.negate(is_unfinished(player)), FERZ_OVER)));
+        }
         program_.status = for_mover([&](std::size_t player) {
-            const TermId claimable = flag(terms_.less(terms_.number(-1), claim(player)), FERZ_HAS_CLAIM);
-            const TermId over = flag(terms_.negate(is_unfinished(player)), FERZ_OVER);
-            return terms_.arithmetic(TermOp::Add, flag(threatened(player), FERZ_THREATENED),
-                                     terms_.arithmetic(TermOp::Add, over, claimable));
+            return terms_.arithmetic(TermOp::Add, urgent[player],
+                                     flag(terms_.less(terms_.number(-1), claim(player)), FERZ_HAS_CLAIM));
         });
+        for (const ir::Player& player : game_.players) {
+            const std::vector<ir::ActionId> actions = possible_actions(player);
+            program_.later_status.push_back(by_turn(terms_, next_turn(actions), urgent));
+            program_.status_after.push_back(
+                batch_moves(context_, actions, variables_read(terms_, program_.later_status.back())));
+        }
         for (std::size_t player = 0; player < game_.players.size(); ++player) {
             program_.attack_maps.push_back(map_attacks(context_, static_cast<ir::PlayerId>(player)));
             program_.attackers.push_back(find_attackers(context_, static_cast<ir::PlayerId>(player)));

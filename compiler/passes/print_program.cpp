@@ -50,6 +50,10 @@ public:
         }
         for (std::size_t player = 0; player < game_.players.size(); ++player) {
             batch("make for " + game_.players[player].name, program_.make[player]);
+            if (!program_.status_after.empty()) {
+                batch("status_after for " + game_.players[player].name, program_.status_after[player]);
+                line(1, "give " + term(program_.later_status[player], 1));
+            }
             if (!program_.count_after.empty()) {
                 batch("count_after for " + game_.players[player].name, program_.count_after[player]);
                 line(1, "tally " + term(program_.replies[player], 1));

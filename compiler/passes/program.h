@@ -117,6 +117,9 @@ struct Program {
     std::vector<Batch> count_after;
     /// The number of moves after one of this player's, over the variables as they are then.
     std::vector<TermId> replies;
+    /// The same two for `status_after`.
+    std::vector<Batch> status_after;
+    std::vector<TermId> later_status;
     std::vector<Playout> playouts;
 
     const Function& operator[](FunctionId id) const { return functions[slot(id)]; }

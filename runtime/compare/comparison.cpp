@@ -147,6 +147,11 @@ Fault compare_successors(const Game& tested, const Game& reference, const Positi
                                join(write_extras(reference, wanted, got), " "),
                                join(write_extras(reference, got, wanted), " "));
         }
+        const unsigned status = reference.table().status(reference.table().context, wanted.data());
+        if (tested.table().status_after(tested.table().context, position.data(), move) !=
+            (status & (FERZ_THREATENED | FERZ_OVER))) {
+            return fmt::format("the status that is foreseen after {} differs", describe(reference, move));
+        }
         if (advance(tested, position, move) != advanced) {
             return fmt::format("the key, the pieces' scores or the changes differ on advancing by {}",
                                describe(reference, move));

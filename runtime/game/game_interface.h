@@ -116,6 +116,8 @@ typedef struct ferz_game {
                         const int32_t* scores, int32_t* sums);
     /* What can be told of a position without looking for a move. */
     uint32_t (*status)(const void* context, const ferz_word* state);
+    /* Its FERZ_THREATENED and FERZ_OVER after a legal move, which is made only as far as those need. */
+    uint32_t (*status_after)(const void* context, const ferz_word* state, ferz_move move);
     /* For the pieces on the set `pieces`, whoever is to move and whatever is pinned. `attacks` gets a set for each
      * player and kind: the squares that those attack. `targets` has a set for each cell; a piece's is written with
      * the squares to which its ordinary path leads. */

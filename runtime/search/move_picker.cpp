@@ -114,13 +114,6 @@ bool MoveJudge::is_open(const Position& position, PlayerId mover, Square king, S
     return blockers == 0;
 }
 
-bool MoveJudge::may_threaten(const Position& position, PlayerId mover, Move move) const {
-    const ActionInfo& action = knowledge.action(move);
-    const std::optional<Square> king = action.plain ? next_royal(position, mover) : std::nullopt;
-    return !king || (action.from_mask != 0 && is_open(position, mover, *king, action.from(move))) ||
-           has_square(checking_squares({action.result, mover}, *king), action.to(move));
-}
-
 void MovePicker::Queue::clear(std::size_t most) {
     if (keys_.size() <= most) {
         keys_.resize(2 * (most + 1));

@@ -31,9 +31,6 @@ public:
     /// Static exchange evaluation: whether a move gains at least `least` once all captures on its target are played
     /// out.
     bool see_at_least(const Position& position, PlayerId mover, const Candidate& candidate, int least) const;
-    /// Whether a move is worth making to see if it gives a threat. A plain one is not, if it neither goes where its
-    /// piece could attack the next player's royal piece nor opens a line to that.
-    bool may_threaten(const Position& position, PlayerId mover, Move move) const;
     /// Where the next player's royal piece is, if the game has one kind of them.
     std::optional<Square> next_royal(const Position& position, PlayerId mover) const;
     /// Where `piece` would attack `king` from, on an empty board.

@@ -137,7 +137,10 @@ bool Worker::is_late(int ply, int depth, int reduced, const Candidate& candidate
 
 bool Worker::is_futile(int ply, Move move, int needed) const {
     const Frame& frame = frames_[ply];
-    return !judge_.may_threaten(frame.position, frame.mover, move) && evaluator_.step(move, frame.mover) <= needed;
+    const ferz_game& table = game_.table();
+    // Only making it would tell what another kind of move gains.
+    return knowledge_.action(move).plain && evaluator_.step(move, frame.mover) <= needed &&
+           table.status_after(table.context, frame.position.data(), move) == 0;
 }
 
 bool Worker::loses_too_much(int ply, int depth, int reduced, const Candidate& candidate) const {

@@ -22,6 +22,7 @@ void for_each_entry(ferz_game& table, Visit visit) {
     visit("ferz_changes", table.changes);
     visit("ferz_advance", table.advance);
     visit("ferz_status", table.status);
+    visit("ferz_status_after", table.status_after);
     visit("ferz_attack_maps", table.attack_maps);
     visit("ferz_attackers", table.attackers);
 }

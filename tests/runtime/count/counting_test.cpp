@@ -119,6 +119,8 @@ TEST(Comparison, NoticesEachKindOfFault) {
                 HasSubstr("7 moves"));
     EXPECT_THAT(difference([](ferz_game& t) { t.count_after = [](auto...) { return std::uint64_t{7}; }; }),
                 HasSubstr("7 replies"));
+    EXPECT_THAT(difference([](ferz_game& t) { t.status_after = [](auto...) { return std::uint32_t{FERZ_OVER}; }; }),
+                HasSubstr("foreseen"));
     EXPECT_THAT(difference([](ferz_game& t) { t.ending = t.threatened; }), HasSubstr("the ending"));
     EXPECT_THAT(difference([](ferz_game& t) { t.claim = t.threatened; }), HasSubstr("the claim"));
     EXPECT_THAT(difference([](ferz_game& t) { t.threatened = t.ending; }), HasSubstr("false threat"));

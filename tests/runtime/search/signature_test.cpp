@@ -20,7 +20,7 @@ std::string signature(const std::string& twist) {
 }
 
 TEST(NodeSignature, Plain) { EXPECT_EQ(signature("plain"), "c4d5 16 48394"); }
-TEST(NodeSignature, WithDrops) { EXPECT_EQ(signature("dropping"), "c4d5 10 87572"); }
+TEST(NodeSignature, WithDrops) { EXPECT_EQ(signature("dropping"), "d4c5 25 123270"); }
 TEST(NodeSignature, WithCompulsoryCaptures) { EXPECT_EQ(signature("compulsory"), "c4d5 5 228019"); }
 
 }  // namespace
