@@ -89,7 +89,7 @@ struct CompiledGame::Code {
         }
         if (entries.playouts) {
             find("ferz_play_lanes", table.play_lanes);
-            table.lanes = lanes;
+            table.playout_lanes = lanes;
         }
         if (entries.play) {
             find("ferz_list_groups", table.list_groups);

@@ -20,7 +20,8 @@ std::vector<TermId> share_folds(Context& context, std::vector<MovePlan>& plans) 
     // By measure, when some move may ask for it.
     std::map<TermId, TermId> needs;
     for (const MovePlan& plan : plans) {
-        TermId may_move = plan.domains.empty() ? terms.yes() : terms.some(plan.domains[0]);
+        TermId may_move =
+            plan.domains.empty() || !terms.is_closed(plan.domains[0]) ? terms.yes() : terms.some(plan.domains[0]);
         for (const TermId condition : plan.conditions) {
             may_move = terms.facts(condition).calls ? may_move : terms.both(may_move, condition);
         }

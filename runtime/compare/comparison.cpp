@@ -162,7 +162,7 @@ Fault compare_successors(const Game& tested, const Game& reference, const Positi
 
 /// Every other lane plays one ply from the position, and the rest have none to play.
 Fault compare_lanes(const Game& tested, const Game& reference, const Position& position, const MoveList& moves) {
-    const int count = tested.table().play_lanes == nullptr ? 0 : static_cast<int>(tested.table().lanes);
+    const int count = static_cast<int>(tested.table().playout_lanes);
     if (count == 0) {
         return std::nullopt;
     }

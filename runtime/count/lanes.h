@@ -9,7 +9,8 @@ namespace ferz::runtime {
 /// The games that `play_lanes` steps side by side. A lane that was never started has no ply to play.
 class Lanes {
 public:
-    explicit Lanes(const Game& game) : game_(game.table()), rows_(std::size_t{game_.state_words + 2} * game_.lanes) {}
+    explicit Lanes(const Game& game)
+        : game_(game.table()), rows_(std::size_t{game_.state_words + 2} * game_.playout_lanes) {}
 
     void start(int lane, const Position& position, std::uint64_t seed, int plies) {
         for (std::size_t row = 0; row < game_.state_words; ++row) {
@@ -32,7 +33,7 @@ public:
     }
 
 private:
-    ferz_word& at(std::size_t row, int lane) { return rows_[(row * game_.lanes) + lane]; }
+    ferz_word& at(std::size_t row, int lane) { return rows_[(row * game_.playout_lanes) + lane]; }
 
     const ferz_game& game_;
     std::vector<ferz_word> rows_;

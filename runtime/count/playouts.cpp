@@ -64,7 +64,7 @@ private:
         const ferz_game& table = game_.table();
         Lanes lanes(game_);
         unsigned playing = 0;
-        for (unsigned free = (1U << table.lanes) - 1;;) {
+        for (unsigned free = (1U << table.playout_lanes) - 1;;) {
             for (; free != 0 && next < end; free &= free - 1) {
                 lanes.start(std::countr_zero(free), start_, random_for(next++).next(), options_.max_plies);
                 playing |= free & -free;

@@ -61,8 +61,9 @@ typedef struct ferz_game {
     uint32_t state_words;
     /* Positions are the same if this many first words are. */
     uint32_t identity_words;
-    /* How many positions `count_after`, `sum_after` and `play_lanes` make at once. */
+    /* How many positions `count_after` and `sum_after` make at once; and `play_lanes`, if it is there. */
     uint32_t lanes;
+    uint32_t playout_lanes;
 
     /* The number of legal moves, none in a finished game. They are in `moves`, in no set order, if that
      * number is at most `capacity`; if not, call again with more room. `capacity` is at least 1. */
@@ -81,9 +82,10 @@ typedef struct ferz_game {
                             const uint8_t* parents);
     /* Makes each of these legal moves, and gives the wrapping sum of all the words of the positions after them. */
     ferz_word (*sum_after)(const void* context, const ferz_word* state, const ferz_move* moves, size_t size);
-    /* Null unless it was asked for. Plays a uniformly random move, or a few, in each of `lanes` games. `rows` has a
-     * word for each lane in each row: the words of the positions, then a random state that is not 0, then the plies
-     * that may still be played. Gives a bit for each lane that cannot go on: it has no ply left, no move, or a claim.
+    /* Null unless it was asked for. Plays a uniformly random move, or a few, in each of `playout_lanes` games. `rows`
+     * has a word for each lane in each row: the words of the positions, then a random state that is not 0, then the
+     * plies that may still be played. Gives a bit for each lane that cannot go on: it has no ply left, no move, or a
+     * claim.
      */
     uint32_t (*play_lanes)(const void* context, ferz_word* rows);
     /* The first of the player to move's endings that holds. There is one exactly when there is no move. */

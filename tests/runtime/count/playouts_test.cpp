@@ -4,6 +4,7 @@
 
 #include "compiler/driver/driver.h"
 #include "runtime/count/lanes.h"
+#include "runtime/count/perft.h"
 #include "runtime/game/random.h"
 #include "runtime/notation/fen.h"
 #include "tests/support/playable.h"
@@ -30,6 +31,11 @@ const Game& chess_in_lanes(int lanes) {
 
 /// One at a time, and side by side.
 std::array<const Game*, 2> both_ways() { return {&ferz::testing::playable("chess").game(), &chess_in_lanes(4)}; }
+
+TEST(Playouts, TheirLanesAreNotThoseOfAnInterpretedPerft) {
+    const Game& game = chess_in_lanes(4);
+    EXPECT_EQ(perft(game, start_position(game), 3).nodes, 8902U);
+}
 
 TEST(Playouts, EachNumberChoosesAnotherLegalMove) {
     for (const auto& [name, moves] : {std::pair("chess", "e4 d5 e5 f5"), {"shogi", ""}, {"sittuyin", ""}}) {
