@@ -5,8 +5,8 @@
 namespace ferz::ir {
 
 runtime::Facts prove_facts(const Game& game, const Layout& layout) {
-    runtime::Facts facts{.pieces = {game.players.size(), std::vector<runtime::PieceFacts>(game.kinds.size())},
-                         .symmetries = find_symmetries(game, layout)};
+    runtime::Facts facts{.pieces = {game.players.size(), std::vector<runtime::PieceFacts>(game.kinds.size())}};
+    add_symmetries(game, layout, facts);
     add_action_facts(game, facts);
     add_ending_facts(game, facts);
     return facts;

@@ -11,7 +11,7 @@ runtime::Facts prove_facts(const Game& game, const Layout& layout);
 
 void add_action_facts(const Game& game, runtime::Facts& facts);
 void add_ending_facts(const Game& game, runtime::Facts& facts);
-std::vector<runtime::Symmetry> find_symmetries(const Game& game, const Layout& layout);
+void add_symmetries(const Game& game, const Layout& layout, runtime::Facts& facts);
 
 /// What the action always changes a chosen piece into. Its moves that take nothing are of the stage of promotions.
 std::optional<KindId> promotion_of(const Game& game, const Action& action);

@@ -1,6 +1,7 @@
 #include <algorithm>
 
-#include "compiler/proofs/normal_form.h"
+#include "compiler/ir/facts.h"
+#include "compiler/ir/normal_form.h"
 #include "compiler/proofs/proofs.h"
 
 namespace ferz::proofs {
@@ -8,15 +9,9 @@ namespace {
 
 /// The expressions that `id` is made of, itself included.
 std::set<ir::ExprId> parts_of(const ir::Game& game, ir::ExprId id) {
-    std::set<ir::ExprId> seen;
-    for (std::vector<ir::ExprId> rest{id}; !rest.empty();) {
-        const ir::ExprId next = rest.back();
-        rest.pop_back();
-        if (next != ir::ExprId::none && seen.insert(next).second) {
-            rest.insert(rest.end(), game[next].operands.begin(), game[next].operands.end());
-        }
-    }
-    return seen;
+    std::set<ir::ExprId> parts;
+    ir::visit(game, id, [&](ir::ExprId part) { return parts.insert(part).second; });
+    return parts;
 }
 
 bool passes_turn(const ir::Game& game, const ir::Action& action) {
@@ -36,9 +31,9 @@ bool passes_turn(const ir::Game& game, const ir::Action& action) {
 
 void judge_claims(const ir::Game& game, const std::vector<ir::Ending>& claims, solve::Facts& facts) {
     const ir::Layout layout = ir::lay_out(game);
-    Forms forms;
-    const Assumptions none(game.variables.size());
-    Normaliser normaliser(game, layout, forms, none);
+    ir::Forms forms;
+    const ir::Assumptions none(game.variables.size());
+    ir::Normaliser normaliser(game, layout, forms, none);
     for (const ir::Ending& claim : claims) {
         if (claim.is_draw()) {
             continue;

@@ -2,12 +2,15 @@
 
 #include <algorithm>
 
-#include "compiler/proofs/normal_form.h"
+#include "compiler/ir/symmetries.h"
 #include "compiler/proofs/proofs.h"
 
 namespace ferz::proofs {
 namespace {
 
+using ir::Assumptions;
+using ir::Normaliser;
+using ir::Transform;
 using Role = ir::Variable::Role;
 
 /// No other kind is on the board, and the rest of the state is as given. What is no part of a position's identity is
@@ -31,68 +34,6 @@ Assumptions as_at_first(const ir::Game& game, const runtime::Game& running, std:
         assumptions[ir::slot(game[piece.kind].squares)].reset();
     }
     return assumptions;
-}
-
-/// By variable: the other player's like one, or itself. The pairing is a guess, which the proof then tries.
-std::vector<ir::VariableId> find_partners(const ir::Game& game) {
-    std::vector<ir::VariableId> partners;
-    for (const ir::Variable& variable : game.variables) {
-        auto partner = static_cast<ir::VariableId>(partners.size());
-        for (std::size_t seat = 0; seat < 2; ++seat) {
-            const std::string& own = game.players[seat].name;
-            if (!("." + variable.name).ends_with("." + own)) {
-                continue;
-            }
-            const std::string name =
-                variable.name.substr(0, variable.name.size() - own.size()) + game.players[1 - seat].name;
-            const auto found = std::ranges::find(game.variables, name, &ir::Variable::name);
-            if (found != game.variables.end() && found->role == variable.role && found->least == variable.least &&
-                found->most == variable.most && found->until_moved == variable.until_moved) {
-                partner = static_cast<ir::VariableId>(found - game.variables.begin());
-            }
-        }
-        partners.push_back(partner);
-    }
-    return partners;
-}
-
-/// The transforms under which the rules stay the same. With `partners`, those that also swap the players.
-std::vector<Transform> find_symmetries(const ir::Game& game, const ir::Layout& layout, Assumptions assumptions,
-                                       const std::vector<ir::VariableId>& partners = {}) {
-    Forms forms;
-    Forms::Form usual = 0;
-    // What no move can break, given the rest, holds for the whole game.
-    for (bool is_stable = false; !is_stable;) {
-        for (std::size_t i = 0; i < partners.size(); ++i) {
-            if (assumptions[i] != assumptions[ir::slot(partners[i])]) {
-                assumptions[i] = assumptions[ir::slot(partners[i])] = std::nullopt;
-            }
-        }
-        Normaliser normaliser(game, layout, forms, assumptions);
-        usual = normaliser.rules();
-        is_stable = normaliser.broken().empty();
-        for (const ir::VariableId id : normaliser.broken()) {
-            assumptions[ir::slot(id)].reset();
-        }
-    }
-    const ir::Board& board = game.board;
-    std::vector<Transform> found;
-    for (unsigned number = 0; number < (board.files == board.ranks ? 8 : 4); ++number) {
-        const Transform transform{(number & 4U) != 0, (number & 2U) != 0, (number & 1U) != 0, partners};
-        bool keeps_squares = transform.squares(board, board.squares) == board.squares;
-        for (std::size_t i = 0; i < game.variables.size(); ++i) {
-            keeps_squares =
-                keeps_squares && transform.squares(board, game.variables[i].initial_squares) ==
-                                     game[transform.variable(static_cast<ir::VariableId>(i))].initial_squares;
-        }
-        if (keeps_squares && Normaliser(game, layout, forms, assumptions, transform).rules() == usual) {
-            found.push_back(transform);
-            if (!partners.empty()) {
-                break;
-            }
-        }
-    }
-    return found;
 }
 
 solve::Symmetry as_table(const ir::Board& board, const Transform& transform) {
@@ -186,17 +127,13 @@ solve::MaterialFacts prove_material(const ir::Game& game, const runtime::Game& r
                                     std::span<const runtime::Piece> pieces, const runtime::Position& state) {
     const ir::Layout layout = ir::lay_out(game);
     const Assumptions assumptions = as_at_first(game, running, pieces, state);
-    const std::vector<Transform> symmetries = find_symmetries(game, layout, assumptions);
+    const std::vector<Transform> symmetries = find_symmetries(game, layout, assumptions, 0);
     solve::MaterialFacts facts;
     for (const Transform& transform : symmetries) {
         facts.symmetries.push_back(as_table(game.board, transform));
     }
-    const std::vector<ir::VariableId> partners = find_partners(game);
-    const bool has_neutral = std::ranges::any_of(game.kinds, &ir::Kind::is_neutral);
-    if (!has_neutral && partners[ir::slot(game.players[0].army)] == game.players[1].army) {
-        for (const Transform& transform : find_symmetries(game, layout, assumptions, partners)) {
-            facts.mirror = {as_table(game.board, transform), partners};
-        }
+    if (const std::vector<Transform> mirrors = find_symmetries(game, layout, assumptions, 1); !mirrors.empty()) {
+        facts.mirror = {as_table(game.board, mirrors.front()), mirrors.front().partners};
     }
     for (const runtime::Piece piece : pieces) {
         facts.domains.push_back(domain_of(game, piece, symmetries));
@@ -205,7 +142,7 @@ solve::MaterialFacts prove_material(const ir::Game& game, const runtime::Game& r
         return variable.role == Role::Mark && !variable.initial_squares.empty();
     });
     // No effect of a plain action breaks an assumption, so they hold at each of its moments.
-    Forms forms;
+    ir::Forms forms;
     std::map<int, Normaliser> by_target;
     for (const ir::Action& action : game.actions) {
         facts.is_plain.push_back(

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "compiler/proofs/normal_form.h"
+#include "compiler/ir/normal_form.h"
 #include "compiler/proofs/proofs.h"
 
 namespace ferz::proofs {

@@ -41,7 +41,8 @@ struct Counter {
     PlayerId winner{};
 };
 
-/// Moving every piece and mark so, and renaming the players, changes no move and no ending. Claims are left out.
+/// Moving every piece and mark so, and renaming the players, changes no move and no ending. Claims of a draw,
+/// and those that look back, are left out.
 struct Symmetry {
     /// By cell.
     std::vector<Square> squares;

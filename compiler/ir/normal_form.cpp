@@ -1,14 +1,8 @@
-#include "compiler/proofs/normal_form.h"
+#include "compiler/ir/normal_form.h"
 
 #include <algorithm>
 
-namespace ferz::proofs {
-
-using ir::ExprId;
-using ir::Op;
-using ir::slot;
-using ir::Squares;
-using ir::Type;
+namespace ferz::ir {
 
 namespace {
 
@@ -27,7 +21,7 @@ Forms::Form add_list(Forms& forms, Forms::Parts items, bool is_ordered) {
 
 }  // namespace
 
-std::vector<ExprId> flattened(const ir::Game& game, ExprId id, Op op) {
+std::vector<ExprId> flattened(const Game& game, ExprId id, Op op) {
     std::vector<ExprId> operands;
     // Conditions and sets may share their parts many times over.
     std::set<ExprId> seen;
@@ -47,22 +41,22 @@ std::vector<ExprId> flattened(const ir::Game& game, ExprId id, Op op) {
     return operands;
 }
 
-ir::Offset Transform::step(ir::Offset offset) const {
+Offset Transform::step(Offset offset) const {
     if (swaps) {
         std::swap(offset.file, offset.rank);
     }
     return {flips_files ? -offset.file : offset.file, flips_ranks ? -offset.rank : offset.rank, offset.layer};
 }
 
-ir::Square Transform::square(const ir::Board& board, ir::Square square) const {
-    const ir::Offset place = step(board.place(square));
+Square Transform::square(const Board& board, Square square) const {
+    const Offset place = step(board.place(square));
     return board.at(place.file + (flips_files ? board.files - 1 : 0), place.rank + (flips_ranks ? board.ranks - 1 : 0),
                     place.layer);
 }
 
-Squares Transform::squares(const ir::Board& board, const Squares& squares) const {
+Squares Transform::squares(const Board& board, const Squares& squares) const {
     Squares image;
-    for (const ir::Square one : squares) {
+    for (const Square one : squares) {
         image.insert(square(board, one));
     }
     return image;
@@ -76,7 +70,7 @@ Forms::Form Forms::add(Parts parts) {
     return entry->second;
 }
 
-Normaliser::Normaliser(const ir::Game& game, const ir::Layout& layout, Forms& forms, const Assumptions& assumptions,
+Normaliser::Normaliser(const Game& game, const Layout& layout, Forms& forms, const Assumptions& assumptions,
                        Transform transform, std::optional<int> vacant)
     : game_(game),
       layout_(layout),
@@ -86,14 +80,14 @@ Normaliser::Normaliser(const ir::Game& game, const ir::Layout& layout, Forms& fo
       vacant_(vacant),
       expressions_(game.exprs.size(), no_form) {
     for (std::size_t i = 0; i < game.exprs.size(); ++i) {
-        const ir::Expr& expr = game[static_cast<ExprId>(i)];
+        const Expr& expr = game[static_cast<ExprId>(i)];
         is_late_.push_back(expr.moment > 0 || std::ranges::any_of(expr.operands, [&](ExprId operand) {
                                return operand != ExprId::none && is_late_[slot(operand)];
                            }));
     }
 }
 
-Forms::Form Normaliser::node(const ir::Expr& expr, const Forms::Parts& operands, std::int64_t value) {
+Forms::Form Normaliser::node(const Expr& expr, const Forms::Parts& operands, std::int64_t value) {
     const int moment = timeline_.moments.empty() ? expr.moment : timeline_.moments.at(expr.moment);
     Forms::Parts parts{static_cast<std::int64_t>(expr.op), static_cast<std::int64_t>(expr.type), moment, value};
     parts.insert(parts.end(), operands.begin(), operands.end());
@@ -130,7 +124,7 @@ Forms::Form Normaliser::expression(ExprId id) {
 }
 
 Forms::Form Normaliser::compute(ExprId id) {
-    const ir::Expr& expr = game_[id];
+    const Expr& expr = game_[id];
     const auto [a, b, c] = expr.operands;
     const auto given = [&](const Squares& value) {
         return make_constant(expr.type, expr.type == Type::Set ? transform_.squares(game_.board, value) : value);
@@ -139,7 +133,7 @@ Forms::Form Normaliser::compute(ExprId id) {
         case Op::Constant:
             return given(expr.type == Type::Set ? game_.exprs.squares(id) : of_number(expr.value));
         case Op::Read:
-            if (const auto read = static_cast<ir::VariableId>(expr.value); !assumptions_[expr.value]) {
+            if (const auto read = static_cast<VariableId>(expr.value); !assumptions_[expr.value]) {
                 // As a mere number, the turn is not what it was once the players change places.
                 return node(expr, {read == game_.turn ? transform_.player(0) : 0},
                             static_cast<std::int64_t>(transform_.variable(read)));
@@ -182,7 +176,7 @@ Forms::Form Normaliser::compute(ExprId id) {
         case Op::Remainder:
             return arithmetic(expr);
         case Op::Step: {
-            const ir::Offset offset = transform_.step(expr.offset);
+            const Offset offset = transform_.step(expr.offset);
             return node(expr, {offset.file, offset.rank, offset.layer});
         }
         case Op::Test:
@@ -194,8 +188,7 @@ Forms::Form Normaliser::compute(ExprId id) {
             return is_nothing(a) || is_nothing(b) ? nothing(expr.type) : node(expr, {expression(a), expression(b)});
         case Op::CanMove:
         case Op::CountMoves:
-            return vacant_ ? node(expr, {}, expr.value)
-                           : node(expr, {move_set(static_cast<ir::MoveSetId>(expr.value))});
+            return vacant_ ? node(expr, {}, expr.value) : node(expr, {move_set(static_cast<MoveSetId>(expr.value))});
         default:
             if (expr.op == Op::Nth && is_nothing(a)) {
                 return nothing(expr.type);
@@ -212,7 +205,7 @@ Forms::Form Normaliser::compute(ExprId id) {
 bool Normaliser::meets_vacant(const std::vector<ExprId>& operands) const {
     const auto is_vacant = [&](ExprId id) { return game_[id].op == Op::Choice && game_[id].value == vacant_; };
     const auto has_pieces = [&](ExprId id) {
-        const ir::Expr& expr = game_[id];
+        const Expr& expr = game_[id];
         return expr.moment == 0 &&
                (expr.op == Op::Occupied || (expr.op == Op::Read && game_.variables[expr.value].follows_pieces()));
     };
@@ -220,7 +213,7 @@ bool Normaliser::meets_vacant(const std::vector<ExprId>& operands) const {
 }
 
 Forms::Form Normaliser::combine(ExprId id) {
-    const ir::Expr& expr = game_[id];
+    const Expr& expr = game_[id];
     const std::vector<ExprId> operands = flattened(game_, id, expr.op);
     if (expr.op == Op::And && meets_vacant(operands)) {
         return nothing(expr.type);
@@ -259,7 +252,7 @@ Forms::Form Normaliser::combine(ExprId id) {
 
 /// For a number that stands for a player.
 Forms::Form Normaliser::as_turn(ExprId id) {
-    const ir::Expr& expr = game_[id];
+    const Expr& expr = game_[id];
     if (expr.op == Op::Constant) {
         return make_constant(Type::Int, of_number(transform_.player(expr.value)));
     }
@@ -269,7 +262,7 @@ Forms::Form Normaliser::as_turn(ExprId id) {
     return add_list(forms_, {expression(id), transform_.player(0)}, true);
 }
 
-Forms::Form Normaliser::arithmetic(const ir::Expr& expr) {
+Forms::Form Normaliser::arithmetic(const Expr& expr) {
     const auto is_turn = [&](ExprId id) {
         return game_[id].op == Op::Read && game_[id].value == static_cast<std::int64_t>(game_.turn);
     };
@@ -294,8 +287,8 @@ Forms::Form Normaliser::arithmetic(const ir::Expr& expr) {
     return node(expr, parts);
 }
 
-bool Normaliser::is_idle(const ir::Statement& effect) {
-    using enum ir::Statement::Kind;
+bool Normaliser::is_idle(const Statement& effect) {
+    using enum Statement::Kind;
     if (is_nothing(effect.condition)) {
         return true;
     }
@@ -310,14 +303,14 @@ bool Normaliser::is_idle(const ir::Statement& effect) {
            is_nothing(effect.value);
 }
 
-std::optional<Forms::Form> Normaliser::action(const ir::Action& action) {
-    using enum ir::Statement::Kind;
+std::optional<Forms::Form> Normaliser::action(const Action& action) {
+    using enum Statement::Kind;
     const std::optional<Squares>& phase = assumptions_[slot(game_.phase)];
     if (action.phase && phase && *phase != of_number(*action.phase)) {
         return std::nullopt;
     }
-    Forms::Parts parts{action.phase.value_or(-1)};
-    for (const ir::Statement& statement : action.statements) {
+    Forms::Parts parts{action.phase.value_or(-1), action.weight};
+    for (const Statement& statement : action.statements) {
         if ((statement.kind == Choose && is_nothing(statement.value)) ||
             (statement.kind == Require && is_nothing(statement.condition))) {
             return std::nullopt;
@@ -327,8 +320,7 @@ std::optional<Forms::Form> Normaliser::action(const ir::Action& action) {
             continue;
         }
         if (statement.kind == Put || statement.kind == Change || statement.kind == Assign) {
-            const ir::VariableId changed =
-                statement.kind == Assign ? statement.variable : game_[statement.piece].squares;
+            const VariableId changed = statement.kind == Assign ? statement.variable : game_[statement.piece].squares;
             if (assumptions_[slot(changed)]) {
                 broken_.insert(changed);
             }
@@ -356,11 +348,11 @@ std::optional<Forms::Form> Normaliser::action(const ir::Action& action) {
     return add_list(forms_, std::move(parts), true);
 }
 
-Forms::Form Normaliser::move_set(ir::MoveSetId id) {
+Forms::Form Normaliser::move_set(MoveSetId id) {
     if (!move_sets_.contains(id)) {
         Forms::Parts actions;
         Timeline outer = std::move(timeline_);
-        for (const ir::ActionId one : game_[id].actions) {
+        for (const ActionId one : game_[id].actions) {
             timeline_ = {.moments = {0}};
             if (const std::optional<Form> form = action(game_[one])) {
                 actions.push_back(*form);
@@ -372,46 +364,57 @@ Forms::Form Normaliser::move_set(ir::MoveSetId id) {
     return move_sets_.at(id);
 }
 
-Forms::Form Normaliser::rules() {
+/// Neighbours with one result may change places.
+Forms::Form Normaliser::outcomes(const std::vector<Ending>& endings) {
+    const auto result = [](const Ending& ending) { return std::tuple(ending.winners, ending.share, ending.whole); };
     Forms::Parts parts;
-    for (const std::int64_t seat : {0, 1}) {
-        const auto player = static_cast<std::size_t>(transform_.player(seat));
-        parts.push_back(move_set(game_.players[player].moves));
-        // Neighbours with one result may change places.
-        const auto add_outcomes = [&](const std::vector<ir::Ending>& outcomes) {
-            for (auto first = outcomes.begin(); first != outcomes.end();) {
-                Forms::Parts alike;
-                const unsigned winners = first->winners;
-                const std::pair worth(first->share, first->whole);
-                for (; first != outcomes.end() && first->winners == winners &&
-                       std::pair(first->share, first->whole) == worth;
-                     ++first) {
-                    alike.push_back(expression(first->condition));
-                }
-                parts.insert(parts.end(),
-                             {add_list(forms_, std::move(alike), false), (winners >> transform_.player(0)) & 1U,
-                              (winners >> transform_.player(1)) & 1U, static_cast<unsigned>(worth.first),
-                              static_cast<unsigned>(worth.second)});
-            }
-        };
-        add_outcomes(game_.endings[player]);
-        const std::vector<ir::Ending>& claims = game_.claims[player];
-        if (std::ranges::any_of(claims,
-                                [&](const auto& claim) { return !claim.is_draw() && !is_nothing(claim.condition); })) {
-            add_outcomes(claims);
+    for (auto next = endings.begin(); next != endings.end();) {
+        const Ending& first = *next;
+        Forms::Parts alike;
+        for (; next != endings.end() && result(*next) == result(first); ++next) {
+            alike.push_back(expression(next->condition));
         }
-        Forms::Parts invariants;
-        for (const ir::Invariant& invariant : game_.invariants[player]) {
-            invariants.push_back(expression(invariant.broken));
+        std::int64_t winners = 0;
+        for (std::int64_t seat = 0; seat < std::ssize(game_.players); ++seat) {
+            winners |= first.won_by(static_cast<PlayerId>(seat)) ? 1 << transform_.player(seat) : 0;
         }
-        parts.push_back(add_list(forms_, std::move(invariants), false));
-        for (const ir::Kind& kind : game_.kinds) {
-            const bool attacks = !assumptions_[slot(kind.squares)] && player < kind.attacks.size() &&
-                                 kind.attacks[player] != ExprId::none;
-            parts.push_back(attacks ? expression(kind.attacks[player]) : no_form);
-        }
+        parts.insert(parts.end(), {add_list(forms_, std::move(alike), false), winners, first.share, first.whole});
     }
     return add_list(forms_, std::move(parts), true);
 }
 
-}  // namespace ferz::proofs
+Forms::Form Normaliser::attacks() {
+    Forms::Parts by_seat(game_.players.size());
+    for (std::int64_t player = 0; player < std::ssize(by_seat); ++player) {
+        Forms::Parts paths;
+        for (const Kind& kind : game_.kinds) {
+            const bool attacks = !assumptions_[slot(kind.squares)] && player < std::ssize(kind.attacks) &&
+                                 kind.attacks[player] != ExprId::none;
+            paths.push_back(attacks ? expression(kind.attacks[player]) : no_form);
+        }
+        by_seat[transform_.player(player)] = add_list(forms_, std::move(paths), true);
+    }
+    return add_list(forms_, std::move(by_seat), true);
+}
+
+Forms::Form Normaliser::rules() {
+    Forms::Parts by_seat(game_.players.size());
+    for (std::int64_t player = 0; player < std::ssize(by_seat); ++player) {
+        Forms::Parts invariants;
+        for (const Invariant& invariant : game_.invariants[player]) {
+            invariants.push_back(expression(invariant.broken));
+        }
+        const std::vector<Ending>& claims = game_.claims[player];
+        const bool claims_decide = std::ranges::any_of(
+            claims, [&](const Ending& claim) { return !claim.is_draw() && !is_nothing(claim.condition); });
+        by_seat[transform_.player(player)] = add_list(
+            forms_,
+            {move_set(game_.players[player].moves), expression(game_.threat[player]), outcomes(game_.endings[player]),
+             claims_decide ? outcomes(claims) : no_form, add_list(forms_, std::move(invariants), false)},
+            true);
+    }
+    by_seat.push_back(attacks());
+    return add_list(forms_, std::move(by_seat), true);
+}
+
+}  // namespace ferz::ir
