@@ -14,6 +14,7 @@ using namespace std::chrono_literals;
 UciClient::UciClient(const std::string& command) : process_(command), command_(command), name_(command) { greet(); }
 
 void UciClient::greet() {
+    has_set_option_ = false;
     process_.send("uci");
     for (const Process::Deadline deadline = deadline_in(10s);;) {
         const std::optional<std::string> line = process_.receive(deadline);
@@ -39,9 +40,16 @@ void UciClient::greet() {
     }
 }
 
+bool UciClient::announces(const ForeignName& game) const {
+    return (variants_.empty() ? game.uci == usual_uci_game : contains(variants_, game.uci)) &&
+           (!game.uci_shuffled || has_option("UCI_Chess960"));
+}
+
 bool UciClient::select(const ForeignName& game) {
-    const bool announced = variants_.empty() ? game.uci == usual_uci_game : contains(variants_, game.uci);
-    if (!announced || (game.uci_shuffled && !has_option("UCI_Chess960"))) {
+    if (!announces(game) && has_set_option_) {
+        greet();
+    }
+    if (!announces(game)) {
         return false;
     }
     if (!variants_.empty()) {
@@ -58,6 +66,7 @@ void UciClient::set_option(const std::string& name, const std::string& value) {
         throw PeerError(fmt::format("{} has no option '{}'", name_, name));
     }
     process_.send(fmt::format("setoption name {} value {}", name, value));
+    has_set_option_ = true;
 }
 
 Words UciClient::await(std::string_view word, std::chrono::milliseconds wait,

@@ -14,8 +14,6 @@ class UciClient : public runtime::Agent {
 public:
     explicit UciClient(const std::string& command);
 
-    /// Asks for its name, options and games, which an option may have added to.
-    void greet();
     /// False if the engine does not announce the game. Some play another one without a word.
     bool select(const ForeignName& game);
     bool has_option(const std::string& name) const { return contains(options_, runtime::lower(name)); }
@@ -34,6 +32,9 @@ public:
     std::optional<runtime::Move> choose(const runtime::Record& record, const runtime::Clocks& clocks) override;
 
 private:
+    /// Asks for its name, options and games.
+    void greet();
+    bool announces(const ForeignName& game) const;
     /// The next line that starts with `word`. `other` gets those before it.
     Words await(std::string_view word, std::chrono::milliseconds wait,
                 const std::function<void(const Words&)>& other = {});
@@ -45,6 +46,8 @@ private:
     std::string name_;
     Words options_;
     Words variants_;
+    /// Since the greeting. An option may add games.
+    bool has_set_option_ = false;
 };
 
 }  // namespace ferz::protocols

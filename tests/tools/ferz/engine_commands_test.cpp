@@ -188,6 +188,13 @@ TEST(Bench, ReportsEveryMeasureAndComparesWithASavedRun) {
     EXPECT_EQ(run_ferz({"bench", "chess", "--measure", "speed"}).status, 2);
 }
 
+TEST(Bench, TimesAGameThatAnOptionGivesThePeer) {
+    const std::string rules = FERZ_SOURCE_DIR "/tests/samples/satchel.ferz";
+    const Finished run = run_ferz({"bench", rules, "--time", "0.001", "--runs", "1", "--positions", "0", "--depth", "2",
+                                   "--measure", "perft", "--peer", own_uci, "--option", "VariantPath=" + rules});
+    EXPECT_THAT(run.out, AllOf(HasSubstr(" times "), Not(HasSubstr("does not announce")))) << run.err;
+}
+
 TEST(Bench, LeavesOutWhatThePeerCountsDifferentlyOrDoesNotAnnounce) {
     const ScratchFolder folder;
     EXPECT_THAT(run_ferz({"bench", "chess", "shatranj", "--time", "0.001", "--depth", "1", "--measure", "perft",
