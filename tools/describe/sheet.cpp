@@ -144,11 +144,31 @@ std::vector<PieceEntry> describe_pieces(const ir::Game& rules, const Position& s
     return entries;
 }
 
+std::string size_of(const Board& board) {
+    using enum Board::Cell::Shape;
+    const int count = board.squares.size();
+    const std::string layers = board.layers > 1 ? fmt::format(", in {} layers", board.layers) : "";
+    int hexagons = 0;
+    int triangles = 0;
+    for (const runtime::Square square : board.cells.empty() ? Squares() : board.squares) {
+        const Board::Cell::Shape shape = board.cells[slot(square) % board.cells.size()].shape;
+        hexagons += shape == Hexagon ? 1 : 0;
+        triangles += shape == TriangleUp || shape == TriangleDown ? 1 : 0;
+    }
+    if (hexagons + triangles > 0) {
+        return fmt::format("{} {}{}", count,
+                           hexagons == count    ? "hexagons"
+                           : triangles == count ? "triangles"
+                                                : "cells",
+                           layers);
+    }
+    return fmt::format("{}{} by {}{}", count < board.cell_count() ? fmt::format("{} squares, within ", count) : "",
+                       board.files, board.ranks, layers);
+}
+
 Lines facts_of(const Game& game, const Position& shown) {
     const Description& description = game.description();
-    const Board& board = description.board;
-    Lines facts = {fmt::format("Board: {} by {}{}", board.files, board.ranks,
-                               board.layers > 1 ? fmt::format(", in {} layers", board.layers) : "")};
+    Lines facts = {"Board: " + size_of(description.board)};
     Lines players;
     for (std::size_t seat = 0; seat < description.players.size(); ++seat) {
         players.push_back(description.players[seat].name);

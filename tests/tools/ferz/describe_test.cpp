@@ -68,6 +68,24 @@ TEST(Sheet, DrawsAPiecesOwnMovesUnderFairyConditions) {
                                               Not(HasSubstr("by moving elsewhere"))));
 }
 
+TEST(Sheet, GivesNoRulingOnARuleThatTheGameLacks) {
+    const ScratchFolder folder;
+    const auto sheet = [&](const std::string& parent) {
+        return unwrapped({"describe", "--no-tables",
+                          folder.write("mine.ferz", "import fairy\ngame mine extends " + parent +
+                                                        " { use circe, andernach, madrasi, monochrome, maximummer }")});
+    };
+    EXPECT_THAT(sheet("chess"),
+                AllOf(HasSubstr("a paralysed rook may castle"), HasSubstr("en passant gives no check")));
+    EXPECT_THAT(sheet("shatranj"),
+                AllOf(HasSubstr("still paralyses"), Not(HasSubstr("castl")), Not(HasSubstr("en passant"))));
+}
+
+TEST(Sheet, CountsTheCellsOfABoardThatIsNoFullGrid) {
+    EXPECT_THAT(unwrapped({"describe", "--no-tables", "glinski"}), HasSubstr("Board: 91 hexagons "));
+    EXPECT_THAT(unwrapped({"describe", "--no-tables", "omega"}), HasSubstr("Board: 104 squares, within 12 by 12 "));
+}
+
 TEST(Sheet, TellsOfSecretsThatTheAuthorDoesNotExplain) {
     const ScratchFolder folder;
     const std::string game = folder.write("mine.ferz", R"(import rules
