@@ -100,8 +100,15 @@ void BlockEmitter::emit(const Block& block) {
 }
 
 void BlockEmitter::emit_body(const Block& block) {
-    for (const Block& inner : block.body) {
-        emit(inner);
+    for (auto inner = block.body.begin(); inner != block.body.end();) {
+        std::vector<TermId> together;
+        for (; inner != block.body.end() && inner->kind == Block::Kind::Compute; ++inner) {
+            together.push_back(inner->term);
+        }
+        emitter_.compute(std::move(together));
+        if (inner != block.body.end()) {
+            emit(*inner++);
+        }
     }
 }
 

@@ -135,8 +135,31 @@ Words TermEmitter::value(TermId id) {
     if (const auto found = values_.find(id); found != values_.end()) {
         return found->second;
     }
+    return keep(id, emit(id));
+}
+
+void TermEmitter::compute(std::vector<TermId> ids) {
+    const auto is_done = [&](TermId id) { return values_.contains(id); };
+    for (std::erase_if(ids, is_done); !ids.empty(); std::erase_if(ids, is_done)) {
+        if (!terms_.is(ids.front(), TermOp::Select)) {
+            value(ids.front());
+            continue;
+        }
+        std::vector<TermId> alike;
+        std::ranges::copy_if(ids, std::back_inserter(alike), [&](TermId id) {
+            return terms_.is(id, TermOp::Select) && terms_[id].operands[0] == terms_[ids.front()].operands[0];
+        });
+        const std::vector<Words> made = emit_selects(alike);
+        for (std::size_t i = 0; i < alike.size(); ++i) {
+            if (!is_done(alike[i])) {
+                keep(alike[i], made[i]);
+            }
+        }
+    }
+}
+
+Words TermEmitter::keep(TermId id, Words made) {
     ++emissions_;
-    Words made = emit(id);
     if (terms_[id].type == ir::Type::Set) {
         made = sets.known_within(std::move(made), terms_.shape(id).may_squares);
     }
@@ -176,7 +199,7 @@ Words TermEmitter::emit(TermId id) {
             return term.type == ir::Type::Set ? sets.complement(value(term.operands[0]))
                                               : Words{builder.CreateNot(scalar(term.operands[0]))};
         case TermOp::Select:
-            return emit_select(term);
+            return emit_selects({id}).front();
         case TermOp::Single:
             return value(term.operands[0]);
         case TermOp::Some:
@@ -231,15 +254,35 @@ Words TermEmitter::emit_logic(const Term& term) {
     return {is_and ? builder.CreateAnd(left, right[0]) : builder.CreateOr(left, right[0])};
 }
 
-Words TermEmitter::emit_select(const Term& term) {
-    Value* condition = scalar(term.operands[0]);
-    const auto arm = [&](TermId id, bool wanted) {
-        return is_dear(id)
-                   ? when(wanted ? condition : builder.CreateNot(condition), zero(term.type), [&] { return value(id); })
-                   : value(id);
+std::vector<Words> TermEmitter::emit_selects(const std::vector<TermId>& ids) {
+    Value* condition = scalar(terms_[ids.front()].operands[0]);
+    const auto arms = [&](std::size_t operand) {
+        std::vector<Words> made;
+        if (std::ranges::none_of(ids, [&](TermId id) { return is_dear(terms_[id].operands[operand]); })) {
+            for (const TermId id : ids) {
+                made.push_back(value(terms_[id].operands[operand]));
+            }
+            return made;
+        }
+        std::vector<Cell> cells;
+        cells.reserve(ids.size());
+        for (const TermId id : ids) {
+            cells.emplace_back(builder, zero(terms_[id].type));
+        }
+        when(operand == 1 ? condition : builder.CreateNot(condition), [&] {
+            for (std::size_t i = 0; i < ids.size(); ++i) {
+                cells[i].set(value(terms_[ids[i]].operands[operand]));
+            }
+        });
+        std::ranges::transform(cells, std::back_inserter(made), &Cell::get);
+        return made;
     };
-    const Words then = arm(term.operands[1], true);
-    return sets.select(condition, then, arm(term.operands[2], false));
+    std::vector<Words> made = arms(1);
+    const std::vector<Words> otherwise = arms(2);
+    for (std::size_t i = 0; i < ids.size(); ++i) {
+        made[i] = sets.select(condition, made[i], otherwise[i]);
+    }
+    return made;
 }
 
 Words TermEmitter::emit_movement(const Term& term) {

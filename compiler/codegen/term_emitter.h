@@ -39,6 +39,9 @@ public:
 
     Words value(TermId id);
     llvm::Value* scalar(TermId id) { return value(id)[0]; }
+    /// Emits the terms. Those that choose by one condition share its branches, and so the work that they have in
+    /// common.
+    void compute(std::vector<TermId> ids);
     /// The number of a term's only square.
     llvm::Value* index(TermId id);
     Words zero(ir::Type type) const;
@@ -81,9 +84,11 @@ private:
         llvm::Value* index = nullptr;
     };
 
+    Words keep(TermId id, Words made);
     Words emit(TermId id);
     Words emit_logic(const passes::Term& term);
-    Words emit_select(const passes::Term& term);
+    /// They have one condition.
+    std::vector<Words> emit_selects(const std::vector<TermId>& ids);
     Words emit_movement(const passes::Term& term);
     Words emit_closure(const passes::Term& term);
     Words emit_nth(const passes::Term& term);

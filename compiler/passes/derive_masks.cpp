@@ -2,6 +2,7 @@
 #include <bit>
 
 #include "compiler/passes/bounds.h"
+#include "compiler/passes/limits.h"
 #include "compiler/passes/passes.h"
 
 namespace ferz::passes {
@@ -71,6 +72,50 @@ std::optional<TermId> as_mask(Terms& terms, TermId condition, TermId choice) {
     return term.op == TermOp::And ? terms.both(*left, *right) : terms.either(*left, *right);
 }
 
+/// The offsets from the origin at which `set` may differ for its being the origin; nothing if it may anywhere.
+std::optional<std::set<Offset>> reach_of_origin(Terms& terms, TermId set) {
+    terms.spend(limits::steps_per_entry);
+    const Term& term = terms[set];
+    if (terms.is_closed(set) || term.op == TermOp::Choice) {
+        return terms.is_closed(set) ? std::set<Offset>() : std::set{Offset{}};
+    }
+    if (term.op != TermOp::And && term.op != TermOp::Or && term.op != TermOp::Not && term.op != TermOp::Spread) {
+        return std::nullopt;
+    }
+    std::set<Offset> reach;
+    for (const TermId operand : term.operands) {
+        const auto inner = reach_of_origin(terms, operand);
+        if (!inner) {
+            return std::nullopt;
+        }
+        for (const Offset start : *inner) {
+            for (const Offset step : term.op == TermOp::Spread ? term.offsets : std::vector{Offset{}}) {
+                reach.insert(start + step);
+            }
+        }
+    }
+    return reach;
+}
+
+/// A mask on the targets need not know the origin if that changes it only on squares to which no route leads.
+TermId forget_origin(Terms& terms, TermId mask, const MovePlan& plan) {
+    // `reach_of_origin` walks the term as a tree.
+    constexpr int most_cost = 200;
+    if (!plan.routes || terms.facts(mask).free != binding(0) || terms.facts(mask).cost > most_cost) {
+        return mask;
+    }
+    const auto reach = reach_of_origin(terms, mask);
+    const auto keeps_clear = [&](const Route& route) {
+        return route.is_straight() && std::ranges::none_of(displacements(terms.game().board, route),
+                                                           [&](Offset offset) { return reach->contains(offset); });
+    };
+    if (!reach || !std::ranges::all_of(*plan.routes, keeps_clear)) {
+        return mask;
+    }
+    return terms.rewrite(
+        mask, [&](TermId id) { return terms.is(id, TermOp::Choice) ? std::optional(terms.none()) : std::nullopt; });
+}
+
 /// The squares of one choice on which a requirement could fail, whatever the other is.
 std::optional<std::array<TermId, 2>> bound_suspects(Context& context, TermId requirement, const MovePlan& plan) {
     Terms& terms = context.terms;
@@ -78,7 +123,7 @@ std::optional<std::array<TermId, 2>> bound_suspects(Context& context, TermId req
         return std::nullopt;
     }
     context.has_used_influence = true;
-    RoughMasks rough(terms, {terms.is_closed(plan.domains[0]) ? plan.domains[0] : terms.all(), terms.all()});
+    RoughMasks rough = rough_masks(terms, plan);
     for (const int choice : {1, 0}) {
         const TermId mask = rough.mask(requirement, choice, false);
         if (mask != terms.all() && !terms.within(plan.choices[choice], mask)) {
@@ -135,7 +180,7 @@ void derive_masks(Context& context, TermId requirement, MovePlan& plan) {
         if (!context.options.enabled("guard-masks")) {
             plan.tests.push_back({part, {terms.all(), terms.none()}});
         } else if (const auto mask = as_mask(terms, part, plan.choices[last])) {
-            plan.domains[last] = terms.both(plan.domains[last], *mask);
+            plan.domains[last] = terms.both(plan.domains[last], forget_origin(terms, *mask, plan));
         } else {
             plan.tests.push_back({part, find_suspects(context, part, plan)});
         }

@@ -29,6 +29,10 @@ TermId all_pinned(Terms& terms, const MovePlan& plan) {
     return pinned;
 }
 
+RoughMasks rough_masks(Terms& terms, const MovePlan& plan) {
+    return {terms, {terms.is_closed(plan.domains[0]) ? plan.domains[0] : terms.all(), terms.all()}};
+}
+
 TermId targets(Terms& terms, const MovePlan& plan) {
     return plan.routes ? terms.both(walk(terms, *plan.routes, plan.choices[0]), plan.domains[1]) : plan.domains[1];
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compiler/passes/bounds.h"
 #include "compiler/passes/context.h"
 #include "compiler/passes/route.h"
 
@@ -48,6 +49,8 @@ TermId suspects(Terms& terms, const MovePlan& plan, std::size_t choice);
 bool is_always_tested(Terms& terms, const MovePlan& plan);
 bool is_impossible(const Terms& terms, const MovePlan& plan);
 TermId all_pinned(Terms& terms, const MovePlan& plan);
+/// For conditions on the choices of a plan that has one or two.
+RoughMasks rough_masks(Terms& terms, const MovePlan& plan);
 /// Where the piece on choice 0 can go, before pins and tests.
 TermId targets(Terms& terms, const MovePlan& plan);
 

@@ -25,6 +25,8 @@ private:
     std::optional<Footprint> find_footprint(Translator& action, const MovePlan& plan, int until) const;
     Disturbance classify(const Footprint& footprint, const MovePlan& plan) const;
     const Watch& watch(TermId formula, const Disturbance& disturbance, bool rises_only);
+    std::array<TermId, 2> find_suspects(const Footprint& footprint, const Watch& watched, TermId always,
+                                        const MovePlan& plan, std::vector<TermId>& shared);
 
     Context& context_;
     Terms& terms_;

@@ -172,6 +172,14 @@ TermId Terms::some(TermId set) {
     if (term.op == TermOp::Select && (term.operands[1] == none_ || term.operands[2] == none_)) {
         return select(term.operands[0], some(term.operands[1]), some(term.operands[2]));
     }
+    for (int i = 0; i < 2 && term.op == TermOp::Or; ++i) {
+        // What is added only to a set that has squares cannot decide whether it has any, as in a capture that takes
+        // more.
+        const Term& more = (*this)[term.operands[i]];
+        if (more.op == TermOp::Select && more.operands[2] == none_ && more.operands[0] == some(term.operands[1 - i])) {
+            return more.operands[0];
+        }
+    }
     return add({.op = TermOp::Some, .type = Type::Bool, .operands = {set}});
 }
 

@@ -21,8 +21,10 @@ public:
 
     Watch run(TermId formula, std::initializer_list<Change> changes) {
         watch_ = {terms_.no(), terms_.none()};
-        for (const ir::KindId kind : disturbance_.kinds) {
-            watch_.entered[kind] = terms_.none();
+        for (const auto& [squares, pieces] : disturbance_.entered) {
+            for (const OwnedKind& piece : pieces) {
+                watch_.entered[piece] = terms_.none();
+            }
         }
         for (const Change change : changes) {
             forbid(formula, change, terms_[formula].type == Type::Set ? terms_.all() : terms_.yes());
@@ -51,18 +53,18 @@ private:
     }
 
     /// The squares that would be in a leaf if they held such a piece, with any marks; or nothing.
-    Bounds::Range holding(TermId leaf, std::optional<ir::KindId> kind) {
+    Bounds::Range holding(TermId leaf, std::optional<OwnedKind> piece) {
         const ir::Game& game = terms_.game();
-        const auto variable = [this, &game, kind](TermId id) -> std::optional<Bounds::Range> {
+        const auto variable = [this, &game, piece](TermId id) -> std::optional<Bounds::Range> {
             if (!terms_.is(id, TermOp::Variable)) {
                 return std::nullopt;
             }
             const auto read = static_cast<ir::VariableId>(terms_[id].value);
-            const bool is_in = kind && (read == game[*kind].squares || read == game[disturbance_.owner].army);
-            const bool may_be = is_in || (kind && game[read].role == ir::Variable::Role::Mark);
+            const bool is_in = piece && (read == game[piece->second].squares || read == game[piece->first].army);
+            const bool may_be = is_in || (piece && game[read].role == ir::Variable::Role::Mark);
             return Bounds::Range{is_in ? terms_.all() : terms_.none(), may_be ? terms_.all() : terms_.none()};
         };
-        Bounds& bounds = holdings_.try_emplace(kind, terms_, variable).first->second;
+        Bounds& bounds = holdings_.try_emplace(piece, terms_, variable).first->second;
         return {bounds.least(leaf), bounds.most(leaf)};
     }
 
@@ -75,15 +77,19 @@ private:
             return std::nullopt;
         }
         const TermId when_empty = holding(id, std::nullopt).most;
-        Bounds::Range when_entered{terms_.all(), terms_.none()};
-        for (const ir::KindId kind : disturbance_.kinds) {
-            const Bounds::Range range = holding(id, kind);
-            when_entered = {terms_.both(when_entered.least, range.least), terms_.either(when_entered.most, range.most)};
+        Bounds::Range after{terms_.without(id, terms_.without(disturbance_.vacated, when_empty)),
+                            terms_.either(id, terms_.both(disturbance_.vacated, when_empty))};
+        for (const auto& [squares, pieces] : disturbance_.entered) {
+            Bounds::Range when_entered{terms_.all(), terms_.none()};
+            for (const OwnedKind& piece : pieces) {
+                const Bounds::Range range = holding(id, piece);
+                when_entered = {terms_.both(when_entered.least, range.least),
+                                terms_.either(when_entered.most, range.most)};
+            }
+            after = {terms_.without(after.least, terms_.without(squares, when_entered.least)),
+                     terms_.either(after.most, terms_.both(squares, when_entered.most))};
         }
-        const TermId kept = terms_.without(id, terms_.without(disturbance_.vacated, when_empty));
-        const TermId least = terms_.without(kept, terms_.without(disturbance_.entered, when_entered.least));
-        const TermId grown = terms_.either(id, terms_.both(disturbance_.vacated, when_empty));
-        return Bounds::Range{least, terms_.either(grown, terms_.both(disturbance_.entered, when_entered.most))};
+        return after;
     }
 
     bool is_void(TermId region) const { return region == terms_.none() || region == terms_.no(); }
@@ -120,8 +126,10 @@ private:
             }
         };
         add(watch_.vacated, holding(id, std::nullopt), disturbance_.vacated);
-        for (auto& [kind, watched] : watch_.entered) {
-            add(watched, holding(id, kind), disturbance_.entered);
+        for (const auto& [squares, pieces] : disturbance_.entered) {
+            for (const OwnedKind& piece : pieces) {
+                add(watch_.entered.at(piece), holding(id, piece), squares);
+            }
         }
     }
 
@@ -244,7 +252,7 @@ private:
     Terms& terms_;
     const Disturbance& disturbance_;
     Bounds hull_;
-    std::map<std::optional<ir::KindId>, Bounds> holdings_;
+    std::map<std::optional<OwnedKind>, Bounds> holdings_;
     std::map<std::pair<TermId, Change>, TermId> pending_;
     Watch watch_;
 };
@@ -261,8 +269,8 @@ Watch find_watch(Terms& terms, TermId formula, const Disturbance& disturbance, b
         const Watch falling = watcher.run(formula, {Change::Loss});
         watch.always = terms.select(formula, falling.always, watch.always);
         watch.vacated = terms.select(formula, falling.vacated, watch.vacated);
-        for (auto& [kind, squares] : watch.entered) {
-            squares = terms.select(formula, falling.entered.at(kind), squares);
+        for (auto& [piece, squares] : watch.entered) {
+            squares = terms.select(formula, falling.entered.at(piece), squares);
         }
     }
     return watch;

@@ -7,26 +7,26 @@
 
 namespace ferz::passes {
 
+using OwnedKind = std::pair<ir::PlayerId, ir::KindId>;
+
 /// What a class of moves may do to a position.
 struct Disturbance {
-    /// The squares that may be emptied, and those that may be entered.
+    /// The squares that may be emptied.
     TermId vacated{};
-    TermId entered{};
-    /// The pieces that may enter them.
-    ir::PlayerId owner{};
-    std::set<ir::KindId> kinds;
+    /// By the squares that may be entered: the pieces that may come there.
+    std::map<TermId, std::set<OwnedKind>> entered;
     /// The variables that may take any value.
     std::set<ir::VariableId> unknown;
 
     friend auto operator<=>(const Disturbance&, const Disturbance&) = default;
 };
 
-/// A formula keeps its value over a move that empties none of `vacated` and brings no piece to its kind's `entered`,
+/// A formula keeps its value over a move that empties none of `vacated` and brings no piece to its own `entered`,
 /// unless `always` holds.
 struct Watch {
     TermId always{};
     TermId vacated{};
-    std::map<ir::KindId, TermId> entered;
+    std::map<OwnedKind, TermId> entered;
 };
 
 /// Works back from a closed formula to the squares that it depends on in the present position: for an attack on a royal

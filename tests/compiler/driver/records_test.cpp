@@ -5,9 +5,9 @@
 #include <sstream>
 
 #include "compiler/driver/catalog.h"
+#include "runtime/agents/openings.h"
 #include "runtime/notation/fen.h"
 #include "runtime/notation/move_text.h"
-#include "runtime/search/openings.h"
 #include "tests/support/test_games.h"
 
 namespace ferz::driver {

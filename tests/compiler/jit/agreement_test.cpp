@@ -61,6 +61,19 @@ TEST(Agreement, CheckAsALegalCaptureThatMayTakeTwoPieces) {
     EXPECT_EQ(game.difference(10, 50), "");
 }
 
+TEST(Agreement, MovesThatPutNewPiecesOnAFewSquares) {
+    for (const std::string rule : {"on any capture { put Queen of opponent on square(\"c\", 3) & empty }",
+                                   "on any move of Pawn { put Knight of opponent on (to & rank(3)) }",
+                                   "on any capture { put Pawn of mover on rank(2) & (to then ray(backward)) & empty; "
+                                   "remove from then forward - King }",
+                                   "action sow { choose s in empty & rank(2); put Pawn of mover on s; put Rook of "
+                                   "opponent on (s then forward) & empty; text s }"}) {
+        const BothBackends game(rules_from_text("import pieces, rules\ngame mine extends gardner {\n" + rule + "\n}"),
+                                {.effort = Effort::Quick});
+        EXPECT_EQ(game.difference(20, 60), "") << rule;
+    }
+}
+
 void expect_within_capacity(const BothBackends& game, std::size_t first_moves) {
     const runtime::Position start = runtime::start_position(game.compiled);
     const ferz_game& table = game.compiled.table();

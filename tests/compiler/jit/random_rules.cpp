@@ -135,6 +135,11 @@ private:
             "on any capture {{ remove to | (adjacent(to) - {0}) }}",
             "on any capture of {0} {{ put {1} of opponent on (from then backward) & empty }}",
             "on piece-move of {0} {{ require some (to then forward) & empty; move to -> to then forward }}",
+            "on any capture {{ put {0} of opponent on rank(-1) & (to then ray(forward)) & empty }}",
+            "on piece-move of {0} {{ put {1} of mover on (from & rank(1)) - King }}",
+            "on piece-move {{ require to in rank(1, 2) or King of mover in file(1, 2) or not in-check(mover); "
+            "remove (to then backward) & {0} }}",
+            "on piece-move of {0} {{ require no (to then step(3, 1)) & {1}; require some (to then backward) - army }}",
             "on piece-move of {0} {{ remove enemy & between(from, to) }}",
             "forbid any move when after(some (King of mover) & attacks(enemy - attacks(army & {0})) - adjacent({1}))",
             "forbid any move when after(some {0} of mover and no ({0} of mover) - attacks(enemy & fresh))",

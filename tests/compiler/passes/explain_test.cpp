@@ -67,6 +67,19 @@ TEST(Plans, CountsThatDifferByABanAreComparedWithoutCounting) {
     EXPECT_NE(plans_of("(ways-to capture of opponent) > ways-to capture").find("ways_to_move"), std::string::npos);
 }
 
+TEST(Plans, TheOriginIsForgottenOnlyWhereNoRouteMeetsItsEffect) {
+    const auto explanation = [](const std::string& step) {
+        const ir::Game rules = sema::compile_text(
+                                   "import pieces, rules\ngame mine extends gardner {\n"
+                                   "on piece-move of Rook { require (to then " +
+                                   step + ") in empty }\n}")
+                                   .game.value();
+        return explain(*lower(rules, {.count = true}, {}));
+    };
+    EXPECT_EQ(explanation("step(1, 1)").find("piece by piece"), std::string::npos);
+    EXPECT_NE(explanation("backward").find("piece by piece"), std::string::npos);
+}
+
 TEST(Plans, AGreatestMeasureIsWorkedOutOnceForAllPieces) {
     const ir::Game rules = sema::compile_text(R"(import pieces, rules
         rule far { forbid any move when count(to & rank(3, 5)) < greatest(count(to & rank(3, 5))) ignoring far }
