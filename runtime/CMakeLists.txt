@@ -1,4 +1,4 @@
-foreach(folder text files game notation jobs solve problems count resume compare play batch stats eval variant search
-        train study protocols)
+foreach(folder text files game notation jobs solve problems count resume compare secrets play batch stats eval variant
+        search agents train study protocols)
     add_subdirectory(${folder})
 endforeach()

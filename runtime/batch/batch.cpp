@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "runtime/game/chance.h"
+#include "runtime/notation/fen.h"
 #include "runtime/notation/move_text.h"
 #include "runtime/text/input_error.h"
 
@@ -40,7 +41,7 @@ Batch::Batch(const Record& start, const ActionSpace& space, std::size_t size, co
     }
     const std::size_t players = game_.description().players.size();
     for (std::size_t player = 0; game_.description().has_secrets() && player < players; ++player) {
-        viewers_.emplace_back(game_, static_cast<PlayerId>(player));
+        viewers_.emplace_back(game_, start_position(game_), static_cast<PlayerId>(player));
     }
     slots_.resize(size, {first_});
     shown_.resize(size * planes_.words());

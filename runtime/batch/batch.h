@@ -7,7 +7,7 @@
 #include "runtime/batch/episode.h"
 #include "runtime/batch/planes.h"
 #include "runtime/game/random.h"
-#include "runtime/play/view.h"
+#include "runtime/secrets/view.h"
 
 namespace ferz::runtime {
 

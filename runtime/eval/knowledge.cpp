@@ -327,6 +327,7 @@ bool most_actions_yield(const runtime::Description& description) {
 
 Knowledge::Knowledge(const Game& game, const Position& start, Effort effort)
     : game(game),
+      start(start),
       facts(game.description().facts),
       pieces(game.description()),
       has_compulsory_moves(most_actions_yield(game.description())),

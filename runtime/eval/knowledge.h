@@ -98,6 +98,7 @@ struct Knowledge {
     void pass(const Position& position, PlayerId player, Position& result) const;
 
     const Game& game;
+    Position start;
     const runtime::Facts& facts;
     /// Null for a game that has no tables.
     solve::Endgames* endgames = nullptr;

@@ -1,1 +1,1 @@
-ferz_library(ferz_play ferz_notation)
+ferz_library(ferz_play ferz_notation ferz_secrets)

@@ -4,9 +4,10 @@
 #include <utility>
 
 #include "runtime/game/chance.h"
+#include "runtime/notation/fen.h"
 #include "runtime/notation/move_text.h"
-#include "runtime/play/sampling.h"
 #include "runtime/play/umpire.h"
+#include "runtime/secrets/sampling.h"
 #include "runtime/text/input_error.h"
 #include "runtime/text/text.h"
 
@@ -43,7 +44,7 @@ bool touches_secret(const Record& record, std::size_t ply, PlayerId player) {
     if (!conceals(game, before, player)) {
         return false;
     }
-    const auto others_in_sight = [&, viewer = Viewer(game, player)](const Position& position) {
+    const auto others_in_sight = [&, viewer = Viewer(game, start_position(game), player)](const Position& position) {
         const Position seen = viewer.seen(position);
         return game.occupied(seen) - game.squares(seen, game.description()[player].army);
     };
@@ -92,7 +93,7 @@ bool Screen::is_dark() const {
 }
 
 Position Screen::seen(const Position& position) const {
-    return is_dark() ? Viewer(game(), *viewer_).seen(position) : position;
+    return is_dark() ? Viewer(game(), start_position(game()), *viewer_).seen(position) : position;
 }
 
 std::size_t Screen::plies_shown() const { return is_dark() ? plies_known(record(), *viewer_) : plies(); }
@@ -104,7 +105,7 @@ std::optional<Record> Screen::open_record() const {
     for (std::size_t seat = 0; seat < seats_.size() && outcome() == nullptr; ++seat) {
         const auto player = static_cast<PlayerId>(seat);
         if (is_human(player) && conceals(game(), record().position(), player)) {
-            const View view(record(), player);
+            const View view(record(), start_position(game()), player);
             if (!view.known || view.known->positions().front() != record().positions().front()) {
                 return std::nullopt;
             }
@@ -190,7 +191,7 @@ Move Screen::read(std::string_view text) const {
     }
     // Which SAN is right, and why a move is refused, could tell of what is hidden.
     Random random(0);
-    const std::optional<Record> world = imagine(View(record(), mover()), random);
+    const std::optional<Record> world = imagine(View(record(), start_position(game()), mover()), random);
     if (world) {
         const Move move = read_move(game(), world->position(), text);
         if (std::ranges::binary_search(game().moves(record().position()), move)) {

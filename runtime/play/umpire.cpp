@@ -3,14 +3,15 @@
 #include <algorithm>
 #include <set>
 
+#include "runtime/notation/fen.h"
 #include "runtime/notation/fen_fields.h"
 #include "runtime/notation/move_text.h"
-#include "runtime/play/view.h"
+#include "runtime/secrets/view.h"
 
 namespace ferz::runtime {
 
 Position tries_position(const Game& game, const Position& position) {
-    Position seen = Viewer(game, game.turn(position)).seen(position);
+    Position seen = Viewer(game, start_position(game), game.turn(position)).seen(position);
     game.set(seen, game.description().phase, game.description().tries_phase.value_or(0));
     return seen;
 }

@@ -1,1 +1,1 @@
-ferz_library(ferz_protocols ferz_search ferz_variant ferz_count ferz_stats)
+ferz_library(ferz_protocols ferz_agents ferz_variant ferz_count ferz_stats)

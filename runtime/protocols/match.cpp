@@ -2,8 +2,8 @@
 
 #include <utility>
 
+#include "runtime/agents/openings.h"
 #include "runtime/protocols/process.h"
-#include "runtime/search/openings.h"
 
 namespace ferz::protocols {
 

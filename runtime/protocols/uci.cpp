@@ -10,8 +10,8 @@
 #include "runtime/count/perft.h"
 #include "runtime/notation/fen.h"
 #include "runtime/notation/move_text.h"
-#include "runtime/play/view.h"
 #include "runtime/protocols/session.h"
+#include "runtime/secrets/view.h"
 #include "runtime/text/input_error.h"
 
 namespace ferz::protocols {
@@ -115,7 +115,8 @@ private:
         } else if (command == "ponderhit") {
             signals_.pondering = false;
         } else if (command == "d") {
-            const runtime::Viewer mover(record().game(), record().game().turn(record().position()));
+            const runtime::Viewer mover(record().game(), runtime::start_position(record().game()),
+                                        record().game().turn(record().position()));
             session_.say("Fen: " + runtime::write_fen(record().game(), mover.seen(record().position())));
         } else {
             return command == "debug" || command == "register" || command == "probe";

@@ -74,7 +74,8 @@ Analysis Engine::search(const runtime::Record& record, const Limits& limits, con
             Job job{world, brief, time_budget(brief), signals, knows_endgames_};
             return workers_.front()->lead(job, {});
         };
-        analysis = search_unseen(runtime::View(record, record.game().turn(position)), limits, signals, open);
+        analysis =
+            search_unseen(runtime::View(record, knowledge_.start, record.game().turn(position)), limits, signals, open);
     } else {
         return search_open(record, limits, observer, signals);
     }

@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "runtime/game/chance.h"
-#include "runtime/play/sampling.h"
+#include "runtime/secrets/sampling.h"
 
 namespace ferz::search {
 namespace {

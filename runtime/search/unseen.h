@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "runtime/play/view.h"
 #include "runtime/search/engine.h"
+#include "runtime/secrets/view.h"
 
 namespace ferz::search {
 

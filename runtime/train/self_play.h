@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/search/engine_agent.h"
+#include "runtime/agents/engine_agent.h"
 
 namespace ferz::train {
 

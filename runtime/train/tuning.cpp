@@ -6,10 +6,10 @@
 #include <thread>
 #include <utility>
 
+#include "runtime/agents/engine_agent.h"
+#include "runtime/agents/openings.h"
 #include "runtime/eval/evaluation.h"
 #include "runtime/play/referee.h"
-#include "runtime/search/engine_agent.h"
-#include "runtime/search/openings.h"
 
 namespace ferz::search {
 namespace {

@@ -3,7 +3,7 @@
 
 # Tests spend their time in these. Optimising any other would take longer than it saves.
 set(optimised ferz_study ferz_grammar ferz_syntax ferz_sema ferz_ir ferz_interp ferz_passes ferz_text ferz_game ferz_notation
-    ferz_count ferz_compare ferz_play ferz_eval ferz_search ferz_train)
+    ferz_count ferz_compare ferz_secrets ferz_play ferz_eval ferz_search ferz_train)
 
 # Their coverage guides libFuzzer. Counting it in the others would only slow the tests.
 set(fuzzed ferz_syntax ferz_sema ferz_ir ferz_passes ferz_text ferz_files ferz_notation ferz_protocols)

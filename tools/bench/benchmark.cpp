@@ -8,11 +8,11 @@
 #include <fstream>
 #include <utility>
 
+#include "runtime/agents/openings.h"
 #include "runtime/count/perft.h"
 #include "runtime/count/playouts.h"
 #include "runtime/notation/fen.h"
 #include "runtime/search/engine.h"
-#include "runtime/search/openings.h"
 
 namespace ferz::bench {
 namespace {

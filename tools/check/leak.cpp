@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "compiler/sema/evaluate.h"
-#include "runtime/play/view.h"
+#include "runtime/notation/fen.h"
+#include "runtime/secrets/view.h"
 #include "tools/check/subject.h"
 
 namespace ferz::check {
@@ -35,7 +36,10 @@ std::set<std::size_t> shown_states(sema::Program& program) {
 class LeakFinder {
 public:
     LeakFinder(const Subject& subject, runtime::PlayerId player)
-        : subject_(subject), game_(subject.game), viewer_(game_, player), shown_(shown_states(subject.program)) {}
+        : subject_(subject),
+          game_(subject.game),
+          viewer_(game_, runtime::start_position(game_), player),
+          shown_(shown_states(subject.program)) {}
 
     std::optional<Diagnostic> operator()(const Record& record) {
         std::vector<Record> bases;

@@ -1,1 +1,1 @@
-ferz_library(ferz_terminal_game ferz_report ferz_variant ferz_search ferz_files)
+ferz_library(ferz_terminal_game ferz_report ferz_variant ferz_agents ferz_files)

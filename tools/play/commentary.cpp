@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "runtime/notation/move_text.h"
-#include "runtime/play/view.h"
+#include "runtime/secrets/view.h"
 
 namespace ferz::play {
 

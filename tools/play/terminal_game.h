@@ -2,8 +2,8 @@
 
 #include <set>
 
+#include "runtime/agents/engine_agent.h"
 #include "runtime/files/pgn_log.h"
-#include "runtime/search/engine_agent.h"
 #include "runtime/variant/variant.h"
 #include "tools/play/commentary.h"
 #include "tools/play/console.h"

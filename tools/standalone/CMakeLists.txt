@@ -7,8 +7,8 @@ set_source_files_properties(own_fmt.cpp PROPERTIES COMPILE_OPTIONS -fno-inline)
 # One relocatable object, with only the members of these archives that are called.
 set(runtime ${CMAKE_CURRENT_BINARY_DIR}/runtime.o)
 set(objects $<TARGET_OBJECTS:ferz_loader> $<TARGET_OBJECTS:ferz_capi_core>)
-set(archives ferz_report ferz_variant ferz_search ferz_eval ferz_play ferz_count ferz_jobs ferz_notation ferz_game ferz_text
-    ferz_interp ferz_ir)
+set(archives ferz_report ferz_variant ferz_search ferz_eval ferz_play ferz_secrets ferz_count ferz_jobs ferz_notation
+    ferz_game ferz_text ferz_interp ferz_ir)
 foreach(archive ${archives})
     # The last link then drops what is never called.
     target_compile_options(${archive} PRIVATE -ffunction-sections)

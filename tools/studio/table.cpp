@@ -8,7 +8,7 @@
 
 #include "runtime/notation/fen.h"
 #include "runtime/notation/move_text.h"
-#include "runtime/play/view.h"
+#include "runtime/secrets/view.h"
 #include "runtime/text/input_error.h"
 #include "runtime/text/text.h"
 

@@ -13,7 +13,7 @@
 #include "runtime/notation/pgn.h"
 #include "runtime/notation/pgn_words.h"
 #include "runtime/play/umpire.h"
-#include "runtime/play/view.h"
+#include "runtime/secrets/view.h"
 #include "runtime/text/input_error.h"
 #include "runtime/text/text.h"
 #include "tools/studio/drawing.h"
@@ -100,7 +100,7 @@ std::string phase_sentence(const Game& game, const Position& seen) {
 std::vector<std::size_t> veiled_squares(const Screen& screen, const Position& seen, bool is_present) {
     const Game& game = screen.game();
     const Description& description = game.description();
-    const Viewer viewer(game, *screen.viewer());
+    const Viewer viewer(game, runtime::start_position(game), *screen.viewer());
     const auto would_hide = [&](Square square, const Player& owner, const Kind& kind) {
         Position supposed = seen;
         for (const VariableId id : {owner.army, kind.squares}) {

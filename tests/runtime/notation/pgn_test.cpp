@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "runtime/agents/openings.h"
 #include "runtime/notation/fen.h"
-#include "runtime/search/openings.h"
 #include "runtime/text/text.h"
 #include "tests/support/test_games.h"
 

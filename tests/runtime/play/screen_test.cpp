@@ -6,7 +6,7 @@
 #include "runtime/game/chance.h"
 #include "runtime/notation/fen.h"
 #include "runtime/notation/move_text.h"
-#include "runtime/play/sampling.h"
+#include "runtime/secrets/sampling.h"
 #include "runtime/text/text.h"
 #include "tests/support/test_games.h"
 
@@ -72,8 +72,8 @@ std::string shown(const Screen& screen) {
 }
 
 bool looks_alike(const Record& one, const Record& other, PlayerId player) {
-    const View a(one, player);
-    const View b(other, player);
+    const View a(one, start_position(one.game()), player);
+    const View b(other, start_position(other.game()), player);
     return a.known && b.known && a.known->positions() == b.known->positions() && a.position == b.position &&
            a.moves == b.moves && std::ranges::equal(a.plies, b.plies, [](const View::Ply& x, const View::Ply& y) {
                return x.move == y.move && x.before == y.before;
@@ -121,7 +121,8 @@ TEST(Screen, WhateverAPlayerDoesTwoSecretsThatLookAlikeAreShownAlike) {
             }
             const PlayerId player = game->turn(record.position());
             const std::optional<Record> twin =
-                record.outcome() == nullptr ? imagine(View(record, player), random) : std::nullopt;
+                record.outcome() == nullptr ? imagine(View(record, start_position(record.game()), player), random)
+                                            : std::nullopt;
             if (!twin || twin->moves() == record.moves() || !looks_alike(record, *twin, player)) {
                 continue;
             }

@@ -3,9 +3,10 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "runtime/notation/fen.h"
 #include "runtime/notation/move_text.h"
-#include "runtime/play/sampling.h"
 #include "runtime/play/screen.h"
+#include "runtime/secrets/sampling.h"
 #include "tests/support/test_games.h"
 
 namespace ferz::runtime {
@@ -46,7 +47,7 @@ TEST(Sampling, FindsAWorldThatLooksRightLateInADarkGame) {
         const Game& game = ferz::testing::shipped(name);
         const Record record = ferz::testing::played(
             game, "", "e2e4 e7e5 g1f3 b8c6 f1b5 a7a6 b5c6 d7c6 f3e5 d8d4 e5f3 d4e4 d1e2 e4e2 e1e2 c8g4");
-        const View view(record, PlayerId{});
+        const View view(record, start_position(record.game()), PlayerId{});
         Random random(1);
         const std::optional<Record> world = imagine(view, random);
         ASSERT_TRUE(world.has_value()) << name;

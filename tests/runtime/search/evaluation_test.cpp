@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "runtime/search/openings.h"
+#include "runtime/agents/openings.h"
 #include "runtime/train/tuning.h"
 #include "stdlib/embedded.h"
 #include "tests/support/playable.h"

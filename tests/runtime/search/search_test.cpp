@@ -2,11 +2,11 @@
 
 #include <set>
 
+#include "runtime/agents/engine_agent.h"
+#include "runtime/agents/openings.h"
 #include "runtime/notation/fen.h"
 #include "runtime/notation/move_text.h"
 #include "runtime/play/referee.h"
-#include "runtime/search/engine_agent.h"
-#include "runtime/search/openings.h"
 #include "tests/support/playable.h"
 #include "tests/support/run_ferz.h"
 #include "tests/support/test_games.h"

@@ -5,8 +5,8 @@
 #include "runtime/game/chance.h"
 #include "runtime/notation/fen.h"
 #include "runtime/notation/move_text.h"
-#include "runtime/play/sampling.h"
 #include "runtime/search/unseen.h"
+#include "runtime/secrets/sampling.h"
 #include "tests/support/playable.h"
 #include "tests/support/test_games.h"
 
@@ -39,11 +39,13 @@ std::string take_turn(const std::string& name, const std::string& moves, std::ui
     return line;
 }
 
+View view_of(const Record& record, PlayerId player) { return {record, runtime::start_position(record.game()), player}; }
+
 TEST(Secrets, EachImaginedSearchEndsWithinTheClock) {
     const Record record = played(shipped("assassin-sittuyin"), "", plain_set_up);
     const Limits limits{.nodes = 1, .time_left = std::chrono::hours(1)};
     int searches = 0;
-    search_unseen(View(record, black), limits, nullptr, [&](const Record& /*world*/, const Limits& brief) {
+    search_unseen(view_of(record, black), limits, nullptr, [&](const Record& /*world*/, const Limits& brief) {
         ++searches;
         EXPECT_EQ(brief.started, limits.started);
         EXPECT_EQ(time_budget(brief).most, time_budget(limits).most);
@@ -53,7 +55,7 @@ TEST(Secrets, EachImaginedSearchEndsWithinTheClock) {
 }
 
 TEST(Secrets, AMoveTimeBindsEveryImaginedSearchAndIsSharedAmongTheMoves) {
-    const View view(played(shipped("watergate"), "", "e2e4 d2d4"), black);
+    const View view = view_of(played(shipped("watergate"), "", "e2e4 d2d4"), black);
     // The clock has not begun to run, so only the count of nodes can end this.
     const Limits limits{.move_time = Milliseconds(20), .started = Clock::now() + std::chrono::hours(1)};
     const Analysis analysis = search_unseen(view, limits, nullptr, [&](const Record& /*world*/, const Limits& brief) {
@@ -84,7 +86,7 @@ TEST(Secrets, AFirstRoundThatIsCutShortStillCounts) {
     Signals signals;
     int searches = 0;
     const Analysis analysis =
-        search_unseen(View(record, black), {}, &signals, [&](const Record& world, const Limits& /*brief*/) {
+        search_unseen(view_of(record, black), {}, &signals, [&](const Record& world, const Limits& /*brief*/) {
             signals.stop = ++searches == 3;
             const int sign = world.game().turn(world.position()) == black ? 1 : -1;
             return Analysis{.lines = {{sign * (searches == 2 ? -100 : -900)}}, .depth = 1};
@@ -135,7 +137,7 @@ TEST(Secrets, ImaginedGamesLookLikeTheViewAndDiffer) {
     const Record record = played(game, "", displacing_set_up + " K@c8");
     // A FEN has no history to replay.
     for (const Record& source : {record, Record(game, record.position())}) {
-        const View view(source, black);
+        const View view = view_of(source, black);
         Random random(1);
         std::set<std::string> worlds;
         for (int i = 0; i < 4; ++i) {
@@ -166,7 +168,7 @@ TEST(Secrets, AnOldSecretComesOutWhileNewerOnesStayHidden) {
 TEST(Secrets, ImaginedGamesKeepWhatHasBeenRevealed) {
     const Game& game = shipped("watergate");
     const Record record = played(game, "", two_lies);
-    const View view(record, black);
+    const View view = view_of(record, black);
     Random random(1);
     std::set<std::string> worlds;
     for (int i = 0; i < 12; ++i) {
@@ -184,12 +186,12 @@ TEST(Secrets, ThoseOfAFenAreKnownOnlyOnceTheyMustBeOut) {
     const Game& game = shipped("watergate");
     Record record(game, played(game, "", two_lies).position());
     Random random(1);
-    EXPECT_FALSE(View(record, black).known);
-    EXPECT_TRUE(imagine(View(record, black), random));
+    EXPECT_FALSE(view_of(record, black).known);
+    EXPECT_TRUE(imagine(view_of(record, black), random));
     runtime::play_line(record, "a7a6 true correction a2a3 true h7h6 true");
-    EXPECT_FALSE(View(record, black).known);
+    EXPECT_FALSE(view_of(record, black).known);
     runtime::play_line(record, "b2b3 true");
-    EXPECT_TRUE(View(record, black).known);
+    EXPECT_TRUE(view_of(record, black).known);
 }
 
 TEST(Secrets, ATurnDoesNotDependOnLiesThatAreStillHidden) {

@@ -5,9 +5,9 @@
 #include <regex>
 
 #include "compiler/driver/driver.h"
+#include "runtime/agents/openings.h"
 #include "runtime/eval/evaluation.h"
 #include "runtime/files/files.h"
-#include "runtime/search/openings.h"
 #include "tests/support/playable.h"
 #include "tests/support/test_games.h"
 

@@ -2,7 +2,7 @@
 
 #include "runtime/game/chance.h"
 #include "runtime/notation/fen.h"
-#include "runtime/play/view.h"
+#include "runtime/secrets/view.h"
 #include "tools/capi/core/handles.h"
 #include "tools/report/diagram.h"
 
@@ -45,7 +45,7 @@ char* ferz_board_fen(const ferz_board* board) {
 
 char* ferz_board_fen_seen_by(const ferz_board* board, int player) {
     return with_board(board, [&] {
-        const Viewer viewer(board->game(), player_of(board->game(), player));
+        const Viewer viewer(board->game(), start_position(board->game()), player_of(board->game(), player));
         const bool is_over = board->record.ending() != nullptr;
         return give(write_fen(board->game(), is_over ? board->position() : viewer.seen(board->position())));
     });

@@ -5,11 +5,11 @@
 #include <sstream>
 
 #include "compiler/driver/catalog.h"
+#include "runtime/agents/engine_agent.h"
 #include "runtime/files/pgn_log.h"
 #include "runtime/notation/pgn.h"
 #include "runtime/protocols/uci_client.h"
 #include "runtime/protocols/xboard_client.h"
-#include "runtime/search/engine_agent.h"
 #include "runtime/text/input_error.h"
 #include "tools/ferz/command.h"
 #include "tools/ferz/engine_arguments.h"
@@ -107,7 +107,7 @@ public:
 private:
     template <typename Client>
     std::unique_ptr<Agent> prepare(std::unique_ptr<Client> client, const std::string& game) const {
-        bool is_selected = client->select(foreign_name(game));
+        const bool is_selected = client->select(foreign_name(game));
         for (const std::string& option : options_) {
             const auto setting = split_setting(option);
             if (!setting) {
@@ -115,13 +115,8 @@ private:
             }
             client->set_option(setting->first, setting->second);
         }
-        if constexpr (requires { client->greet(); }) {
-            if (!is_selected && !options_.empty()) {
-                client->greet();
-                is_selected = client->select(foreign_name(game));
-            }
-        }
-        if (!is_selected) {
+        // An option may have added the game.
+        if (!is_selected && !client->select(foreign_name(game))) {
             throw InputError(fmt::format("{} does not announce the game {}", client->name(), game));
         }
         return client;

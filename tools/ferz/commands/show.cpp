@@ -4,7 +4,7 @@
 #include "runtime/notation/fen.h"
 #include "runtime/notation/move_text.h"
 #include "runtime/play/umpire.h"
-#include "runtime/play/view.h"
+#include "runtime/secrets/view.h"
 #include "runtime/text/input_error.h"
 #include "runtime/text/text.h"
 #include "tools/ferz/command.h"
@@ -97,7 +97,7 @@ private:
             // SAN, a claim, a threat and another player's moves could each tell of what is hidden.
             if (conceals(game, position, viewer) && record.ending() == nullptr) {
                 const bool is_to_move = game.turn(position) == viewer;
-                return {.position = Viewer(game, viewer).seen(position),
+                return {.position = Viewer(game, runtime::start_position(game), viewer).seen(position),
                         .moves = sorted_texts(game, is_to_move ? offered_moves(game, position) : std::vector<Move>{}),
                         .announced = announcements(game, position)};
             }

@@ -4,7 +4,7 @@
 #include "runtime/notation/fen.h"
 #include "runtime/notation/move_parts.h"
 #include "runtime/notation/move_text.h"
-#include "runtime/play/view.h"
+#include "runtime/secrets/view.h"
 #include "tools/python/native/game.h"
 #include "tools/report/diagram.h"
 
@@ -172,7 +172,7 @@ runtime::Position position_seen(const Board& board, nb::handle player) {
     if (player.is_none()) {
         return board.position();
     }
-    const runtime::Viewer viewer(board.rules(), board.game.player(player));
+    const runtime::Viewer viewer(board.rules(), runtime::start_position(board.rules()), board.game.player(player));
     return board.record.ending() != nullptr ? board.position() : viewer.seen(board.position());
 }
 

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "runtime/game/random.h"
-#include "runtime/play/view.h"
+#include "runtime/secrets/view.h"
 
 namespace ferz::runtime {
 

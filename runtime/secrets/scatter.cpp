@@ -1,4 +1,4 @@
-#include "runtime/play/scatter.h"
+#include "runtime/secrets/scatter.h"
 
 #include <algorithm>
 #include <cstdlib>

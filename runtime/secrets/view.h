@@ -15,7 +15,8 @@ bool conceals_from_anyone(const Game& game, const Position& position);
 /// One player's eyes. The Game must outlive this.
 class Viewer {
 public:
-    Viewer(const Game& game, PlayerId player);
+    /// `start` is the game's, wherever a record begins.
+    Viewer(const Game& game, Position start, PlayerId player);
 
     const Game& game() const { return *game_; }
     PlayerId player() const { return player_; }
@@ -44,7 +45,7 @@ std::size_t plies_known(const Record& record, PlayerId player);
 
 /// All that one player knows of a game in progress. It does not even tell how many plies the others made unseen.
 struct View {
-    View(const Record& record, PlayerId player);
+    View(const Record& record, Position start, PlayerId player);
 
     struct Ply {
         /// As seen.

@@ -1,4 +1,4 @@
-#include "runtime/search/openings.h"
+#include "runtime/agents/openings.h"
 
 #include <utility>
 

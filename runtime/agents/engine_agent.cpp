@@ -1,4 +1,4 @@
-#include "runtime/search/engine_agent.h"
+#include "runtime/agents/engine_agent.h"
 
 namespace ferz::search {
 

@@ -1,9 +1,7 @@
-#include "runtime/play/view.h"
+#include "runtime/secrets/view.h"
 
 #include <algorithm>
 #include <limits>
-
-#include "runtime/notation/fen.h"
 
 namespace ferz::runtime {
 namespace {
@@ -65,7 +63,8 @@ bool conceals_from_anyone(const Game& game, const Position& position) {
     return false;
 }
 
-Viewer::Viewer(const Game& game, PlayerId player) : game_(&game), player_(player), start_(start_position(game)) {}
+Viewer::Viewer(const Game& game, Position start, PlayerId player)
+    : game_(&game), player_(player), start_(std::move(start)) {}
 
 Position Viewer::seen(const Position& position) const {
     const Description& description = game_->description();
@@ -128,8 +127,8 @@ std::size_t plies_known(const Record& record, PlayerId player) {
     return plies;
 }
 
-View::View(const Record& record, PlayerId player)
-    : viewer(record.game(), player), position(viewer.seen(record.position())) {
+View::View(const Record& record, Position start, PlayerId player)
+    : viewer(record.game(), std::move(start), player), position(viewer.seen(record.position())) {
     const Game& game = record.game();
     if (last_open(record, player) || has_outlasted_first_secrets(record)) {
         known = first_plies(record, plies_known(record, player));

@@ -1,9 +1,9 @@
-#include "runtime/play/sampling.h"
+#include "runtime/secrets/sampling.h"
 
 #include <algorithm>
 
 #include "runtime/game/chance.h"
-#include "runtime/play/scatter.h"
+#include "runtime/secrets/scatter.h"
 
 namespace ferz::runtime {
 namespace {

@@ -1,0 +1,1 @@
+ferz_library(ferz_agents ferz_search ferz_play)

@@ -1,0 +1,1 @@
+ferz_library(ferz_secrets ferz_game)
