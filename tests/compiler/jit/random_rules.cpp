@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
 #include <random>
 #include <set>
 #include <vector>
@@ -33,7 +35,9 @@ public:
             rule(is_layered);
         }
         // With another rule that asks about moves, it would need its own answer.
-        const bool asks = text_.find("use no-") != std::string::npos || text_.find("must-capture") != std::string::npos;
+        const bool asks =
+            std::ranges::any_of(std::array{"use no-", "must-capture", "in-check"},
+                                [&](const char* words) { return text_.find(words) != std::string::npos; });
         line(!asks && chance(15) ? "use check-by-capture" : "");
         line("use checkmate");
         return "import pieces, rules\ngame random {\n" + text_ + "}\n";
