@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "runtime/text/text.h"
 
@@ -23,6 +24,12 @@ void add_once(Lines& lines, const std::string& line) {
 std::string headed(std::string name) {
     std::ranges::replace(name, '-', ' ');
     return name.empty() ? name : runtime::upper(name.substr(0, 1)) + name.substr(1);
+}
+
+std::string counted(int count, const std::string& noun) {
+    constexpr std::array names{"one", "two", "three", "four"};
+    return (count <= std::ssize(names) ? names.at(count - 1) : std::to_string(count)) + " " + noun +
+           (count == 1 ? "" : "s");
 }
 
 }  // namespace ferz::describe

@@ -14,4 +14,7 @@ void add_once(Lines& lines, const std::string& line);
 /// A name from the rules as a heading: `En passant capture`.
 std::string headed(std::string name);
 
+/// Such as "one square" and "5 cells".
+std::string counted(int count, const std::string& noun);
+
 }  // namespace ferz::describe

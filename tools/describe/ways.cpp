@@ -1,6 +1,9 @@
 #include "tools/describe/ways.h"
 
 #include <algorithm>
+#include <map>
+
+#include "tools/describe/hexagons.h"
 
 namespace ferz::describe {
 namespace {
@@ -10,12 +13,24 @@ using ir::Op;
 
 class WayReader {
 public:
-    WayReader(const ir::Game& rules, runtime::PlayerId owner) : rules_(rules), owner_(owner) {}
+    WayReader(const ir::Game& rules, runtime::PlayerId owner)
+        : rules_(rules),
+          owner_(owner),
+          is_hexagonal_(is_hexagonal(rules.board) && rules[owner].quarter_turns % 2 == 0) {}
 
     std::vector<Way> follow(std::vector<Way> ways, ExprId path) const {
         const ir::Expr& expr = rules_[path];
         if (ways.size() > most_ways || --work_left_ < 0) {
             return {Way{.winds = true}};
+        }
+        if (const auto& steps = hex_steps_of(path)) {
+            std::vector<Way> all;
+            for (const ir::Offset step : *steps) {
+                for (const Way& way : ways) {
+                    all.emplace_back(way).legs.push_back({.step = from_owners_side(step)});
+                }
+            }
+            return all;
         }
         if (expr.op == Op::Sequence) {
             return follow(follow(std::move(ways), expr.operands[0]), expr.operands[1]);
@@ -27,6 +42,8 @@ public:
         }
         for (Way& way : ways) {
             if (expr.op == Op::Step) {
+                // The grid's own steps tell nothing of cells that are drawn elsewhere.
+                way.winds = way.winds || !rules_.board.cells.empty();
                 way.legs.push_back({.step = from_owners_side(expr.offset)});
             } else if (expr.op == Op::Test) {
                 narrow(way.legs.empty() ? way.start : way.legs.back().gate, expr.operands[0]);
@@ -40,11 +57,19 @@ public:
     }
 
 private:
+    const std::optional<std::set<ir::Offset>>& hex_steps_of(ExprId path) const {
+        const auto [known, is_new] = hex_steps_.try_emplace(path);
+        if (is_new && is_hexagonal_) {
+            known->second = hex_steps(rules_, path);
+        }
+        return known->second;
+    }
+
     /// Whether `body` is the way's last step again, from an empty square.
     bool goes_on(const Way& way, ExprId body) const {
         const std::vector<Way> round = follow({Way{}}, body);
         return !way.legs.empty() && way.legs.back().gate.is_only(Gate::Anything) && round.size() == 1 &&
-               round[0].start.contents == Gate::Empty && round[0].legs.size() == 1 &&
+               !round[0].winds && round[0].start.contents == Gate::Empty && round[0].legs.size() == 1 &&
                round[0].legs[0].step == way.legs.back().step;
     }
 
@@ -100,6 +125,8 @@ private:
 
     const ir::Game& rules_;
     runtime::PlayerId owner_;
+    bool is_hexagonal_;
+    mutable std::map<ExprId, std::optional<std::set<ir::Offset>>> hex_steps_;
     /// Shared paths can double at each level.
     mutable int work_left_ = 20'000;
 };

@@ -34,7 +34,7 @@ struct Leg {
 struct Way {
     Gate start;
     std::vector<Leg> legs;
-    /// It repeats something other than one step.
+    /// It repeats something other than one step, or its steps are not those of the board as drawn.
     bool winds = false;
 };
 

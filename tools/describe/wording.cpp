@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "runtime/text/text.h"
+#include "tools/describe/hexagons.h"
 
 namespace ferz::describe {
 namespace {
@@ -23,10 +24,7 @@ enum class Gait : std::uint8_t { Ride, Run, Dash, Leap, LameLeap, Bend, Vault, H
 /// A gait, and for a Run its greatest length, for a Dash its only one, or for a Bend how many axes the ride follows.
 using Manner = std::pair<Gait, int>;
 
-std::string squares_text(int count) {
-    constexpr std::array names{"one square", "two squares", "three squares", "four squares"};
-    return count <= std::ssize(names) ? names.at(count - 1) : fmt::format("{} squares", count);
-}
+std::string squares_text(int count) { return counted(count, "square"); }
 
 /// Its three lengths, the longest first, which its turns and reflections share.
 std::array<int, 3> shape_of(Offset step) {
@@ -144,6 +142,17 @@ void add_phrases(Manner manner, const Offsets& steps, Lines& phrases) {
     }
 }
 
+void add_hex_phrases(Manner manner, const Offsets& steps, Lines& phrases) {
+    std::map<std::pair<int, int>, Offsets> by_shape;
+    for (const Offset step : steps) {
+        by_shape[hex_shape(step)].insert(step);
+    }
+    for (const auto& [shape, alike] : by_shape) {
+        const bool is_one_step = shape.first == 1 && manner == Manner{Gait::Run, 1};
+        phrases.push_back(is_one_step ? hex_steps_in_words(alike) : longer_steps(manner, hex_steps_in_words(alike)));
+    }
+}
+
 /// How the way goes, and by which step; nothing if there are no words for it.
 std::optional<std::pair<Manner, Offset>> manner_of(const Way& way) {
     if (way.winds || way.legs.empty()) {
@@ -231,9 +240,10 @@ Lines moves_in_words(const ir::Game& rules, runtime::Piece piece) {
     // By proviso, then by what it may land on, with the most general first.
     std::map<std::tuple<bool, std::string, int>, Moves> groups;
     bool has_more = false;
+    const bool is_tiled = !rules.board.cells.empty();
     for (const Way& way : ways_of(rules, piece)) {
         const auto manner = manner_of(way);
-        if (!manner || !rules.board.cells.empty()) {
+        if (!manner || (is_tiled && manner->first.first == Gait::Bend)) {
             has_more = true;
             continue;
         }
@@ -248,7 +258,7 @@ Lines moves_in_words(const ir::Game& rules, runtime::Piece piece) {
         join_dashes(moves);
         Lines phrases;
         for (const auto& [manner, steps] : moves) {
-            add_phrases(manner, steps, phrases);
+            (is_tiled ? add_hex_phrases : add_phrases)(manner, steps, phrases);
         }
         sentences.push_back(std::get<1>(key) + verbs.at(std::get<2>(key)) + runtime::join(phrases, "; or ") + ".");
     }

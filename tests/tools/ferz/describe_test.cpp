@@ -86,6 +86,27 @@ TEST(Sheet, CountsTheCellsOfABoardThatIsNoFullGrid) {
     EXPECT_THAT(unwrapped({"describe", "--no-tables", "omega"}), HasSubstr("Board: 104 squares, within 12 by 12 "));
 }
 
+TEST(Sheet, WordsAnAuthorsPiecesOnHexagons) {
+    const ScratchFolder folder;
+    const std::string sheet = unwrapped({"describe", "--no-tables", folder.write("mine.ferz", R"(import boards, pieces
+        game mine {
+          board 7 by 7
+          holes a5..a7 | b6..b7 | c7 | e7 | f6..f7 | g5..g7
+          use hexagons(middle: 4)
+          piece Camel "C" { moves leap(1, 3) }
+          piece Archer "A" { quiet ride(1, 0); captures leap(2, 0) }
+          piece Crab "B" { moves step(1, 0) }
+          start "***c***/**3**/*5*/7/7/7/2ACB2 w"
+        })")});
+    EXPECT_THAT(sheet, AllOf(HasSubstr("three cells through a side and one cell through the next side round, over"),
+                             HasSubstr("without capturing, one cell through a side, again and again in a line"),
+                             HasSubstr("It captures two cells through a side, over anything.")));
+    // The grid's step to the right goes down on one half of the board and up on the other.
+    EXPECT_THAT(sheet.substr(sheet.find("Crab (B)")), HasSubstr("It moves as the diagram shows."));
+    EXPECT_THAT(unwrapped({"describe", "--no-tables", "glinski"}),
+                HasSubstr("one cell straight forward. It captures one cell forward to the left or right."));
+}
+
 TEST(Sheet, TellsOfSecretsThatTheAuthorDoesNotExplain) {
     const ScratchFolder folder;
     const std::string game = folder.write("mine.ferz", R"(import rules
